@@ -1,0 +1,1 @@
+"""Rhetorical Structure Theory trees: parse, score, convert and draw them."""

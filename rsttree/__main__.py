@@ -1,0 +1,3 @@
+from rsttree.cli import main
+
+main()
