@@ -135,6 +135,11 @@ class Tree:
     def __repr__(self) -> str:
         return f"Tree(name={self.document.name!r}, edus={len(self.document.edus)}, roots={len(self.roots)})"
 
+    def __str__(self) -> str:
+        from rsttree.render.terminal import draw_terminal
+
+        return draw_terminal(self)
+
 
 class TreeBuilder:
     """Builds a tree from the leaves up. EDU i is node i, and `branch` numbers each new node."""

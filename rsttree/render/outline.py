@@ -1,0 +1,52 @@
+"""A tree as a flat list of its nodes, each with what a picture says about it."""
+
+from typing import NamedTuple
+
+from rsttree.core.tree import SPAN, Node, Tree
+from rsttree.render.text import printable
+
+
+class Entry(NamedTuple):
+    """A node and its tie to its parent. A root has no role, and a sole nucleus no relation."""
+
+    number: int
+    node: Node
+    depth: int = 0
+    parent: int | None = None
+    role: str = ""
+    relation: str = ""
+    nucleus: int | None = None  # of a satellite
+    points_forward: bool = False
+    is_last: bool = True
+
+    @property
+    def edus(self) -> str:
+        start, end = self.node.start, self.node.end
+        return str(end) if end - start == 1 else f"{start + 1}–{end}"
+
+    @property
+    def arrow(self) -> str:
+        """Where a satellite's nucleus lies, when text runs down the page."""
+        return "" if self.nucleus is None else "↓" if self.points_forward else "↑"
+
+
+def outline(tree: Tree) -> list[Entry]:
+    """Every node, parents before children."""
+    entries = {root: Entry(root, tree.nodes[root]) for root in tree.roots}
+    order = list(tree.preorder())
+    for parent in order:
+        node = tree.nodes[parent]
+        core = node.nuclearity.find("N")
+        for place, (child, role, name) in enumerate(zip(node.children, node.nuclearity, node.relations, strict=True)):
+            entries[child] = Entry(
+                child,
+                tree.nodes[child],
+                entries[parent].depth + 1,
+                parent,
+                role,
+                relation="" if name == SPAN else printable(name),
+                nucleus=node.children[core] if role == "S" else None,
+                points_forward=place < core,
+                is_last=child == node.children[-1],
+            )
+    return [entries[number] for number in order]
