@@ -1,1 +1,97 @@
 """The command line: arguments, printing and exit codes. One module a command; heavy imports wait until it runs."""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from rsttree.errors import RstError, log
+from rsttree.files import describe
+
+COMMANDS = ["parse", "segment", "train", "eval", "benchmark", "convert", "show", "models"]
+_BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
+
+
+def make_app(only: str | None = None) -> typer.Typer:
+    """The Typer app. Given the command that will run, it imports no other."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        if find_spec(f"rsttree.cli.{name}"):
+            app.command(name)(import_module(f"rsttree.cli.{name}").command)
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rsttree {version('rsttree')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Parse text into Rhetorical Structure Theory trees; train, score, convert and draw them."""
+
+
+class _Warnings(logging.Handler):
+    """Prints each message once, on whatever standard error is at the time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: set[int] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.levelno < logging.WARNING:
+            print(message, file=sys.stderr)
+        elif hash(message) not in self.seen:
+            self.seen.add(hash(message))
+            complain(message, record.levelname.lower())
+
+
+def complain(message: str, kind: str = "error") -> None:
+    print(f"{kind}: {' '.join(message.splitlines())}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command. This always ends in `SystemExit`."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    handler = _Warnings()
+    log.addHandler(handler)
+    try:
+        try:
+            make_app(arguments[0] if arguments else None)(arguments, prog_name="rsttree")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        sys.exit(_BROKEN_PIPE)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except RstError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {describe(error)}" if error.filename else describe(error))
+        sys.exit(1)
+    finally:
+        log.removeHandler(handler)

@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 
 from rsttree.errors import RstError
 
+MAX_CHARACTERS = 20_000_000  # the longest text that is parsed as one document
+
 
 class Span(NamedTuple):
     """The characters `text[start:end]`."""

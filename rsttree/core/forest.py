@@ -1,6 +1,6 @@
 """Forests as single trees, for the formats and tasks that need one root."""
 
-from rsttree.core.tree import Added, Tree, TreeBuilder, renumber_links
+from rsttree.core.tree import Added, Node, Tree, TreeBuilder, renumber_links
 from rsttree.errors import RstError
 
 JOIN_RELATION = "rsttree-join"
@@ -36,13 +36,22 @@ def join_forest(tree: Tree) -> Tree:
 
 
 def split_forest(tree: Tree) -> Tree:
-    """Undo `join_forest`: remove the joins, leaving their first member in their place."""
+    """Undo `join_forest`: remove the joins, leaving their first member in their place.
+
+    Files other than JSON have no marks on nodes, so a join is also known by its relation.
+    """
+    if not any(map(_is_join, tree.branches)):
+        return tree
     builder = TreeBuilder(tree.document)
     number = {index: index for index in range(len(builder.nodes))}
     for index, node in enumerate(tree.branches, len(number)):
         children = [number[child] for child in node.children]
-        if node.added is Added.JOIN:
+        if _is_join(node):
             number[index] = children[0]
         else:
             number[index] = builder.branch(children, node.nuclearity, node.relations, node.confidence, node.added)
     return builder.build(*renumber_links(tree.secondary_edges, tree.signals, number))
+
+
+def _is_join(node: Node) -> bool:
+    return node.added is Added.JOIN or node.relation == JOIN_RELATION

@@ -1,0 +1,81 @@
+"""Bytes to text, and text to files."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from rsttree.errors import RstError
+
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_SAMPLE_BYTES = 200_000
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    """A file's text with its own line ends and no byte-order mark. The encoding is detected unless given."""
+    try:
+        return decode(Path(path).read_bytes(), encoding)
+    except OSError as error:
+        raise RstError(f"{path}: {describe(error)}") from error
+    except RstError as error:
+        raise RstError(f"{path}: {error}") from error
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    encoding = encoding or _detect(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise RstError(f"byte {error.start} is not valid {encoding}; name the encoding with --encoding") from error
+
+
+def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a seekable stream of any size. Bytes that the encoding lacks come out as lone surrogates."""
+    if encoding is None:
+        sample = bytearray()
+        for line in stream:  # ASCII lines say nothing about the encoding, however many there are
+            if sample or not line.isascii() or b"\0" in line:
+                sample += line
+            if len(sample) > _SAMPLE_BYTES:
+                break
+        encoding = _detect(bytes(sample))
+        stream.seek(0)
+    for text in io.TextIOWrapper(stream, encoding, errors="surrogateescape"):
+        yield text.removeprefix("\ufeff")
+
+
+def _detect(data: bytes) -> str:
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    declared = [
+        name for match in [_XML_DECLARATION.match(data)] if match and (name := lookup_encoding(match[1].decode()))
+    ]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS + declared, compat_names=False)
+    if found["encoding"] is None:
+        kind = "a PDF" if found["mime_type"] == "application/pdf" else f"a binary file ({found['mime_type']})"
+        raise RstError(f"this is {kind}, not text; save its text as a plain file first")
+    return found["encoding"]
+
+
+def write_atomically(path: str | Path, text: str) -> None:
+    """Write UTF-8 with line ends as given, making folders as needed. The file appears whole or not at all."""
+    target = Path(path).resolve()
+    if Path(path).exists() and not Path(path).is_file():
+        Path(path).write_bytes(text.encode())  # a device or a pipe must not be replaced
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        temporary.write_bytes(text.encode())
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def describe(error: OSError) -> str:
+    """What went wrong, without the error number or the file's name."""
+    return (error.strerror or str(error)).lower()
