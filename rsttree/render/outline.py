@@ -21,13 +21,25 @@ class Entry(NamedTuple):
 
     @property
     def edus(self) -> str:
-        start, end = self.node.start, self.node.end
-        return str(end) if end - start == 1 else f"{start + 1}–{end}"
+        return edu_range(self.node)
 
     @property
     def arrow(self) -> str:
         """Where a satellite's nucleus lies, when text runs down the page."""
         return "" if self.nucleus is None else "↓" if self.points_forward else "↑"
+
+
+def edu_range(node: Node) -> str:
+    return str(node.end) if node.end - node.start == 1 else f"{node.start + 1}–{node.end}"
+
+
+def secondary_notes(tree: Tree) -> dict[int, list[str]]:
+    """Each secondary edge in words, under the number of the node that it leaves."""
+    notes: dict[int, list[str]] = {}
+    for source, target, relation in tree.secondary_edges:
+        note = f"also {printable(relation)}: {edu_range(tree.nodes[source])} → {edu_range(tree.nodes[target])}"
+        notes.setdefault(source, []).append(note)
+    return notes
 
 
 def outline(tree: Tree) -> list[Entry]:
