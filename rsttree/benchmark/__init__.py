@@ -1,0 +1,1 @@
+"""Models and other tools' predictions, side by side on one corpus."""
