@@ -10,6 +10,11 @@ from rsttree.errors import RstError
 MAX_CHARACTERS = 20_000_000  # the longest text that is parsed as one document
 
 
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise RstError(f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it into documents")
+
+
 class Span(NamedTuple):
     """The characters `text[start:end]`."""
 

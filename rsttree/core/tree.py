@@ -173,7 +173,17 @@ class TreeBuilder:
         for old in order[count:]:
             node = self.nodes[old]
             nodes.append(node._replace(children=tuple([number[child] for child in node.children])))
-        return Tree(self.document, tuple(nodes), *renumber_links(secondary_edges, signals, number))
+        return Tree(self.document, tuple(nodes), *sorted_links(*renumber_links(secondary_edges, signals, number)))
+
+
+def sorted_links(
+    secondary_edges: Sequence[SecondaryEdge], signals: Sequence[Signal]
+) -> tuple[tuple[SecondaryEdge, ...], tuple[Signal, ...]]:
+    """Edges and signals in one fixed order, whatever order a file had them in."""
+    order = sorted(range(len(secondary_edges)), key=secondary_edges.__getitem__)
+    number = {old: new for new, old in enumerate(order)}
+    signals = [s._replace(source=number.get(s.source, -1)) if s.on_edge else s for s in signals]
+    return tuple(secondary_edges[old] for old in order), tuple(sorted(signals))
 
 
 def renumber_links(

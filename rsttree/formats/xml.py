@@ -28,7 +28,7 @@ def parse(text: str, source: str, root: str, text_only: str | None = None) -> El
     head, end_tag, tail = text.rpartition(f"</{root}>")
     if end_tag and tail.strip():
         text = head + end_tag
-        if _BARE_BRACKET.sub("", tail).strip():
+        if re.sub(_VERBATIM, "", tail, flags=re.DOTALL).strip():
             log.warning("%s: ignored what follows </%s>", source, root)
         if f"<{root}>" in tail or f"</{root}>" in head:
             raise RstError(f"it has more than one <{root}>; give each its own file")
