@@ -140,6 +140,11 @@ class Tree:
 
         return draw_terminal(self)
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from rsttree.render.notebook import notebook_bundle
+
+        return notebook_bundle(self)
+
 
 class TreeBuilder:
     """Builds a tree from the leaves up. EDU i is node i, and `branch` numbers each new node."""

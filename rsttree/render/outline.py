@@ -15,18 +15,12 @@ class Entry(NamedTuple):
     parent: int | None = None
     role: str = ""
     relation: str = ""
-    nucleus: int | None = None  # of a satellite
-    points_forward: bool = False
+    arrow: str = ""  # from a satellite to its nucleus, when text runs down the page
     is_last: bool = True
 
     @property
     def edus(self) -> str:
         return edu_range(self.node)
-
-    @property
-    def arrow(self) -> str:
-        """Where a satellite's nucleus lies, when text runs down the page."""
-        return "" if self.nucleus is None else "↓" if self.points_forward else "↑"
 
 
 def edu_range(node: Node) -> str:
@@ -57,8 +51,7 @@ def outline(tree: Tree) -> list[Entry]:
                 parent,
                 role,
                 relation="" if name == SPAN else printable(name),
-                nucleus=node.children[core] if role == "S" else None,
-                points_forward=place < core,
+                arrow="" if role == "N" else "↓" if place < core else "↑",
                 is_last=child == node.children[-1],
             )
     return [entries[number] for number in order]

@@ -1,46 +1,49 @@
 """The tree as lines of text: branches and labels on the left, the EDUs in a column on the right."""
 
 import shutil
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 
 from rsttree.core.tree import Tree
-from rsttree.render.outline import Entry, outline
+from rsttree.render.outline import Entry, outline, secondary_notes
 from rsttree.render.text import printable, wrap
 
-_NARROWEST = 36
+_NARROWEST = 38
 
 
 def draw_terminal(tree: Tree, width: int | None = None) -> str:
     """Draw a tree or forest in `width` columns, by default the terminal's. There is no final newline."""
-    width = max(width or shutil.get_terminal_size((100, 24)).columns, _NARROWEST)
-    entries, edus = outline(tree), tree.edus
-    branches = _branches(entries, width // 4)
+    return "\n".join(line.rstrip() for _, lines in draw_nodes(tree, usable_width(width), {}) for line in lines)
+
+
+def usable_width(width: int | None) -> int:
+    return max(width or shutil.get_terminal_size((100, 24)).columns, _NARROWEST)
+
+
+def draw_nodes(tree: Tree, width: int, remarks: Mapping[int, str]) -> Iterator[tuple[Entry, list[str]]]:
+    """Each node with its lines. `remarks` go in brackets after the labels of the nodes that they name."""
+    entries, edus, notes = outline(tree), tree.edus, secondary_notes(tree)
+    rows = list(zip(entries, _branches(entries, width // 4), strict=True))
+    widest = max(cell_len(branch + _label(entry)) for entry, (branch, _) in rows if not entry.node.children)
+    column = max(min(widest + 2, width * 9 // 20), *(len(below) for _, (_, below) in rows))
     digits = len(str(len(edus)))
-    heads = [branch + _label(entry) for entry, (branch, _) in zip(entries, branches, strict=True)]
-    widest = max(cell_len(head) for entry, head in zip(entries, heads, strict=True) if not entry.node.children)
-    column = max(min(widest + 2, width * 9 // 20), *(len(below) for _, below in branches))
-    lines: list[str] = []
-    for entry, (branch, below) in zip(entries, branches, strict=True):
-        if lines and entry.parent is None:
-            lines.append("")
-        left = _hang(branch, below, wrap(_label(entry), width - len(branch)))
-        if entry.node.children:
-            lines += left
-            continue
-        text = wrap(printable(edus[entry.number]), width - column - digits - 2)
-        right = _hang(f"{entry.edus:>{digits}}  ", " " * (digits + 2), text)
-        if len(left) > 1 or cell_len(left[0]) >= column:  # no room beside the label
-            lines += left
-            left = []
-        lines += [set_cell_size(a, column) + b for a, b in zip_longest(left, right, fillvalue=below)]
-    return "\n".join(line.rstrip() for line in lines)
+    for entry, (branch, below) in rows:
+        label = _label(entry, remarks.get(entry.number, ""), *notes.get(entry.number, ()))
+        lines = _hang(branch, below, wrap(label, width - len(branch)))
+        if not entry.node.children:
+            text = wrap(printable(edus[entry.number]), width - column - digits - 2)
+            right = _hang(f"{entry.edus:>{digits}}  ", " " * (digits + 2), text)
+            above, left = ([], lines) if len(lines) == 1 and cell_len(lines[0]) < column else (lines, [])
+            lines = above + [set_cell_size(a, column) + b for a, b in zip_longest(left, right, fillvalue=below)]
+        yield entry, ["", *lines] if entry.parent is None and entry is not entries[0] else lines
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: Entry, *notes: str) -> str:
     edus = f"({entry.edus})" if entry.node.children else ""
-    return " ".join(filter(None, [entry.role + entry.arrow, entry.relation, edus]))
+    parts = [entry.role + entry.arrow, entry.relation, edus, *(f"[{note}]" for note in notes if note)]
+    return " ".join(filter(None, parts))
 
 
 def _hang(first: str, others: str, lines: list[str]) -> list[str]:

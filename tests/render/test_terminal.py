@@ -23,8 +23,8 @@ def test_branches_labels_and_text():
 
 
 def test_str_draws_at_the_width_of_the_terminal(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "36")
-    assert str(WALK) == draw_terminal(WALK, 36) != draw_terminal(WALK, 80)
+    monkeypatch.setenv("COLUMNS", "38")
+    assert str(WALK) == draw_terminal(WALK, 38) != draw_terminal(WALK, 80)
 
 
 def test_one_edu_and_a_forest():
@@ -32,7 +32,7 @@ def test_one_edu_and_a_forest():
     assert len(draw_terminal(make_tree("Title", ("NS", "cause", "a", "b")), 80).split("\n\n")) == 2
 
 
-@given(trees(forests=True), st.integers(36, 90))
+@given(trees(forests=True), st.integers(38, 90))
 def test_every_word_and_relation_is_drawn_within_the_width(tree, width):
     drawing = draw_terminal(tree, width)
     assert max(map(cell_len, drawing.splitlines())) <= width
