@@ -11,6 +11,7 @@ from rsttree.errors import RstError
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 _SAMPLE_BYTES = 200_000
 
 
@@ -25,6 +26,7 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
+    check_encoding(encoding)
     encoding = encoding or _detect(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff")
@@ -32,9 +34,16 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise RstError(f"byte {error.start} is not valid {encoding}; name the encoding with --encoding") from error
 
 
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "x".encode(encoding or "utf-8")
+    except LookupError as error:
+        raise RstError(f"there is no encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252") from error
+
+
 def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a seekable stream of any size. Bytes that the encoding lacks come out as lone surrogates."""
-    if encoding is None:
+    """The lines of a stream of any size. A pipe is UTF-8 by default. Invalid bytes come out as lone surrogates."""
+    if encoding is None and stream.seekable():
         sample = bytearray()
         for line in stream:  # ASCII lines say nothing about the encoding, however many there are
             if sample or not line.isascii() or b"\0" in line:
@@ -43,8 +52,11 @@ def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
                 break
         encoding = _detect(bytes(sample))
         stream.seek(0)
-    for text in io.TextIOWrapper(stream, encoding, errors="surrogateescape"):
-        yield text.removeprefix("\ufeff")
+    try:
+        with io.TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape") as lines:
+            yield from (text.removeprefix("\ufeff") for text in lines)
+    except UnicodeError as error:
+        raise RstError(f"it is not valid {encoding}; name the encoding with --encoding") from error
 
 
 def _detect(data: bytes) -> str:
@@ -74,6 +86,11 @@ def write_atomically(path: str | Path, text: str) -> None:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, or was left by an editor or an operating system."""
+    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _CLUTTER
 
 
 def describe(error: OSError) -> str:

@@ -23,12 +23,8 @@ def binarize(tree: Tree, branching: Branching = "right") -> Tree:
 
 def _add_pairs(builder: TreeBuilder, node: Node, children: Sequence[int], branching: Branching) -> int:
     """Grow one child outwards, a sister at a time, until it covers the node."""
-    last = len(children) - 1
-    if node.is_multinuclear:
-        core = last if branching == "right" else 0
-    else:
-        core = node.nuclearity.index("N")
-    before, after = range(core - 1, -1, -1), range(core + 1, last + 1)
+    core = node.nuclearity.rindex("N") if branching == "right" else node.nuclearity.index("N")
+    before, after = range(core - 1, -1, -1), range(core + 1, len(children))
     sisters = [*after, *before] if branching == "right" else [*before, *after]
     grown, relation = children[core], node.relations[core]
     for sister in sisters:

@@ -65,7 +65,8 @@ FORMATS = {
             other_suffixes=(".conll", ".tok"),
         ),
         Format("txt", "formats.txt:loads", None, other_suffixes=(".text", ".md", ".markdown", ".out")),
-        Format("cdtb", "formats.cdtb:loads", None, holds_many=True, other_suffixes=(".xml",)),
+        Format("cdtb", "formats.cdtb:loads", None, other_suffixes=(".xml",)),
+        Format("cdtb-paragraphs", "formats.cdtb:loads_paragraphs", None, holds_many=True),
         Format("svg", None, "render.svg:draw_svg", needs_tree=True),
         Format("html", None, "render.html:draw_html", needs_tree=True, other_suffixes=(".htm",)),
         Format("terminal", None, "render.terminal:draw_terminal", needs_tree=True),
@@ -138,16 +139,16 @@ def dumps(item: Item, format: str, *, scheme: Scheme = "li") -> str:
     return text
 
 
-def serialize(item: Item, format: Format, scheme: Scheme = "li") -> tuple[str, Feature]:
-    """The text, and what it leaves out."""
+def serialize(item: Item, format: Format, scheme: Scheme = "li", id: str | float | None = None) -> tuple[str, Feature]:
+    """The text, and what it leaves out. `id` is for jsonl, in place of the document's name."""
     if isinstance(item, Tree):
         if format.name != "dis":  # dis needs the joins, and keeps any that were binarised
             item = split_forest(item)
     elif format.needs_tree or not item.edus:
         tree = as_tree(item)
         item = tree if format.needs_tree else item
-    options = {"scheme": scheme} if format.name == "rsd" else {}
-    text: str = _import(format.writer)(item, **options)
+    options: dict[str, dict[str, object]] = {"rsd": {"scheme": scheme}, "jsonl": {"id": id}}
+    text: str = _import(format.writer)(item, **options.get(format.name, {}))
     return text if text.endswith("\n") else text + "\n", lost_features(item, format.holds)
 
 

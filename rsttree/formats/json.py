@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from rsttree.core.document import Document, Span
 from rsttree.core.tree import Added, Node, SecondaryEdge, Signal, Tree, TreeBuilder
@@ -139,7 +139,9 @@ def _add_node(builder: TreeBuilder, entry: Json) -> None:
         raise RstError(f'"added" must be null, {" or ".join(Added)}')
     added = Added(entry["added"]) if entry.get("added") else None
     confidence = None if entry.get("confidence") is None else get(entry, "confidence", float)
-    relations = get_list(entry, "relations", str) or get(entry, "relation", str)
+    relations: str | list[str] = (
+        get_list(entry, "relations", str) if "relations" in entry else get(entry, "relation", str)
+    )
     nuclearity = get(entry, "nuclearity", str)
     if len(nuclearity) != len(children) or (isinstance(relations, list) and len(relations) != len(children)):
         raise RstError('"nuclearity" and "relations" need one entry for each child')
@@ -175,5 +177,4 @@ def _checked(value: Any, kind: type[T], what: str) -> T:
         raise RstError(f"{what} {'is missing; it ' if value is None else ''}must be {_KINDS[kind]}")
     if kind is str and _SURROGATE.search(str(value)):
         raise RstError(f"{what} holds a broken character; repair it, or name the file's encoding with --encoding")
-    checked: T = value
-    return checked
+    return cast(T, value)

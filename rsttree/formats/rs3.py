@@ -44,7 +44,7 @@ def loads(text: str, source: str) -> list[Tree]:
 def _entries(elements: list[xml.Element]) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for element in elements:
-        id, kind, parent, relation = _attributes(element, "id", "type", "parent", "relname")
+        id, kind, parent, relation = xml.attributes(element, "id", "type", "parent", "relname")
         if not id:
             raise RstError(f"line {element.sourceline}: <{element.tag}> has no id; give it one")
         relation = "" if not parent else SPAN if relation.lower() == SPAN else relation
@@ -62,7 +62,7 @@ def _relation_types(elements: list[xml.Element]) -> dict[str, set[str]]:
     exact: dict[str, set[str]] = defaultdict(set)
     folded: dict[str, set[str]] = defaultdict(set)
     for element in elements:
-        name, kind, schema = _attributes(element, "name", "type", "schema")
+        name, kind, schema = xml.attributes(element, "name", "type", "schema")
         if kind or schema:
             for types in exact[name], folded[name.casefold()]:
                 types.add(RST if kind.lower() == RST else MULTINUC)
@@ -70,9 +70,9 @@ def _relation_types(elements: list[xml.Element]) -> dict[str, set[str]]:
 
 
 def _secondary_edges(elements: list[xml.Element], structure: Structure) -> dict[str, SecondaryEdge]:
-    edges = {}
+    edges: dict[str, SecondaryEdge] = {}
     for element in elements:
-        id, source, target, relation = _attributes(element, "id", "source", "target", "relname")
+        id, source, target, relation = xml.attributes(element, "id", "source", "target", "relname")
         id = id or f"{source}-{target}"
         if source in structure.cores and target in structure.cores and relation:
             edge = SecondaryEdge(structure.cores[source], structure.cores[target], relation)
@@ -85,16 +85,12 @@ def _secondary_edges(elements: list[xml.Element], structure: Structure) -> dict[
 def _signals(elements: list[xml.Element], structure: Structure, edges: dict[str, int]) -> Iterator[Signal]:
     tokens = Tokens(structure.builder.document)
     for element in elements:
-        id, kind, subtype, numbers, status = _attributes(element, "source", "type", "subtype", "tokens", "status")
+        id, kind, subtype, numbers, status = xml.attributes(element, "source", "type", "subtype", "tokens", "status")
         source, spans = edges.get(id, structure.carrier(id)), tokens.spans(numbers)
         if source is None or spans is None:
             log.warning("%s: left out a signal of node %s, whose node or tokens do not exist", structure.source, id)
         else:
             yield Signal(source, kind, subtype, spans, status, id in edges)
-
-
-def _attributes(element: xml.Element, *names: str) -> list[str]:
-    return [element.get(name, "").strip() for name in names]
 
 
 def dumps(item: Tree | Document) -> str:

@@ -46,11 +46,14 @@ def text_of(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
-def tag(name: str, attributes: dict[str, object], text: str | None = None) -> str:
+def attributes(element: Element, *names: str) -> list[str]:
+    """The values of these attributes, trimmed, and empty where missing."""
+    return [element.get(name, "").strip() for name in names]
+
+
+def tag(name: str, values: dict[str, object], text: str | None = None) -> str:
     """One element on one line. Attributes that are None are left out."""
-    pairs = "".join(
-        f' {key}="{_escape(str(value), _ESCAPES)}"' for key, value in attributes.items() if value is not None
-    )
+    pairs = "".join(f' {key}="{_escape(str(value), _ESCAPES)}"' for key, value in values.items() if value is not None)
     return f"<{name}{pairs}/>" if text is None else f"<{name}{pairs}>{_escape(text, '&<>')}</{name}>"
 
 

@@ -1,0 +1,59 @@
+"""`rsttree parse` and `rsttree segment`."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from rsttree.batch import Settings, Task
+from rsttree.cli.batches import Encoding, From, Inputs, Output, Resume, SchemeOption, To, run
+from rsttree.formats import document_of
+
+Units = Literal["edus", "sentences"]
+Device = Literal["auto", "cpu", "cuda"]
+
+ModelOption = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help="A bundled name or a folder.")]
+UnitsOption = Annotated[Units, typer.Option("--units", help="The leaves: EDUs, or whole sentences.")]
+DeviceOption = Annotated[Device, typer.Option("--device", help="Where the model runs.")]
+
+
+def command(
+    inputs: Inputs,
+    model: ModelOption = None,
+    to: To = None,
+    output: Output = None,
+    units: UnitsOption = "edus",
+    device: DeviceOption = "auto",
+    scheme: SchemeOption = "li",
+    input_format: From = None,
+    encoding: Encoding = None,
+    resume: Resume = False,
+) -> None:
+    """Parse text into RST trees. An input that has EDUs keeps them."""
+    settings = Settings(inputs, output, to, input_format, encoding, scheme, task=f"parse {model} {units}")
+    run(settings, partial(_start, model, device, units, parse=True), resume)
+
+
+def segment(
+    inputs: Inputs,
+    model: ModelOption = None,
+    to: To = None,
+    output: Output = None,
+    units: UnitsOption = "edus",
+    device: DeviceOption = "auto",
+    input_format: From = None,
+    encoding: Encoding = None,
+    resume: Resume = False,
+) -> None:
+    """Split text into EDUs, printed one a line."""
+    task = f"segment {model} {units}"
+    settings = Settings(inputs, output, to, input_format, encoding, default_format="edus", task=task)
+    run(settings, partial(_start, model, device, units, parse=False), resume)
+
+
+def _start(model: str | None, device: Device, units: Units, parse: bool) -> Task:
+    from rsttree.pipeline import load
+
+    pipeline = load(model, device)
+    process = pipeline.pipe if parse else pipeline.segment_all
+    return Task(lambda item: pipeline.prepare(document_of(item)), lambda documents: process(documents, units))
