@@ -16,7 +16,7 @@ _TAG_LINE = re.compile(r"</?[a-z]+( .*)?>")  # not every file is well-formed XML
 _NEEDS_NO_GAP = tuple("。！？；…”’」』）")
 
 
-def find(folder: Path, seed: int) -> Corpus | None:
+def find(folder: Path) -> Corpus | None:
     data = folder / "data" if (folder / "data").is_dir() else folder
     if not any(data.glob("rs3/*/gcdt_*")) or not (data / "xml").is_dir():
         return None

@@ -16,7 +16,7 @@ from rsttree.files import read_text
 _LAYOUT_COMMENT = re.compile(r"^# (?:newpar\b|text = (.*\S))", re.MULTILINE)
 
 
-def find(folder: Path, seed: int) -> Corpus | None:
+def find(folder: Path) -> Corpus | None:
     if not (folder / "splits.md").is_file() or not (folder / "rst" / "rstweb").is_dir():
         return None
     present = tree_files(folder / "rst" / "rstweb")

@@ -10,7 +10,7 @@ from rsttree.core.binarize import Branching
 from rsttree.core.dependency import Scheme
 from rsttree.core.relations import RelationClasses
 from rsttree.core.tree import Tree
-from rsttree.errors import RstError
+from rsttree.errors import RstError, log
 from rsttree.eval import labelling
 from rsttree.eval.alignment import align
 from rsttree.eval.counting import LENGTHS, LEVELS, DocumentCounts, Key, count_document
@@ -172,18 +172,22 @@ def evaluate(
     averaging: Averaging = "micro",
     branching: Branching = "right",
     scheme: Scheme = "li",
-    check_labels: bool = True,
+    check_labels: bool | None = None,
 ) -> Report:
     """Score predicted trees against gold ones of the same texts, on gold EDUs or on their own.
 
     Coarse labels are `classes`, or else the classes of the treebank that the labels come from, or else the labels as
-    written. Turn `check_labels` off where both sides are known to share a label set, as in training.
+    written. `check_labels` refuses two sides with different label sets. By default it is on unless gold is so small
+    that its labels say little about its label set. Turn it off where both sides come from one corpus, as in training.
     """
     for value, kind in (labels, Labels), (averaging, Averaging), (branching, Branching):
         if value not in get_args(kind):
             raise RstError(f"there is no setting {value!r}; choose from {', '.join(get_args(kind))}")
-    pairs = _pair(*([trees] if isinstance(trees, Tree) else list(trees) for trees in (gold, predicted)))
-    chosen = _choose_classes(pairs, labels, classes, check_labels)
+    gold, predicted = ([trees] if isinstance(trees, Tree) else list(trees) for trees in (gold, predicted))
+    pairs = zip(gold, _in_gold_order(gold, predicted), strict=True)
+    chosen = labelling.choose_classes(gold, predicted, labels, classes, check_labels)
+    if not any(tree.branches for tree in gold) and any(len(tree.roots) > 1 for tree in gold):
+        log.warning("gold has EDUs but no relations, so only the segmentation score means anything")
     classify = cache(chosen.class_of)
     documents = []
     for number, (gold_tree, predicted_tree) in enumerate(pairs, 1):
@@ -192,35 +196,30 @@ def evaluate(
     return Report(tuple(documents), chosen.name, averaging, branching, scheme)
 
 
-def _pair(gold: list[Tree], predicted: list[Tree]) -> list[tuple[Tree, Tree]]:
+def pair_by_name(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Tree]:
+    """The predictions in the order of the gold trees."""
+    for trees in gold, predicted:
+        if repeated := [name for name, count in Counter(map(_name, trees)).items() if count > 1]:
+            raise RstError(f"several documents are named {labelling.some(repeated)}; give each its own name")
+    names, named = list(map(_name, gold)), {_name(tree): tree for tree in predicted}
+    if missing := set(names) - named.keys():
+        raise RstError(f"there is no prediction for {labelling.some(missing)}; parse every gold document")
+    if spare := named.keys() - set(names):
+        raise RstError(f"there is no gold tree for {labelling.some(spare)}; score the same documents on both sides")
+    return [named[name] for name in names]
+
+
+def _name(tree: Tree) -> str:
+    return tree.document.name
+
+
+def _in_gold_order(gold: list[Tree], predicted: list[Tree]) -> list[Tree]:
     """By name where both sides name their documents alike, else by position."""
     if not gold:
         raise RstError("there are no gold trees to score against")
-    gold_named, named = (
-        {tree.document.name: tree for tree in trees if tree.document.name} for trees in (gold, predicted)
-    )
-    if len(gold_named) == len(gold) and len(named) == len(predicted) and gold_named.keys() & named.keys():
-        if missing := sorted(gold_named.keys() - named.keys()):
-            raise RstError(f"there is no prediction for {labelling.some(missing)}; parse every gold document")
-        if spare := sorted(named.keys() - gold_named.keys()):
-            raise RstError(f"there is no gold tree for {labelling.some(spare)}; score the same documents on both sides")
-        return [(tree, named[name]) for name, tree in gold_named.items()]
+    gold_names, names = (set(map(_name, trees)) - {""} for trees in (gold, predicted))
+    if gold_names & names and (len(gold_names), len(names)) == (len(gold), len(predicted)):
+        return pair_by_name(gold, predicted)
     if len(gold) != len(predicted):
         raise RstError(f"there are {len(gold)} gold trees and {len(predicted)} predicted; give one for each document")
-    return list(zip(gold, predicted, strict=True))
-
-
-def _choose_classes(
-    pairs: Sequence[tuple[Tree, Tree]], labels: Labels, table: RelationClasses | None, check: bool
-) -> RelationClasses:
-    gold, predicted = map(labelling.count_relations, zip(*pairs, strict=True))
-    if table and labels == "fine":
-        raise RstError("a class table makes labels coarse; leave out either the table or fine labels")
-    known = table or labelling.known_classes(gold, predicted)
-    if check and table:
-        labelling.check_table(table, gold, predicted)
-    elif check and not known:
-        labelling.check_one_label_set(gold, predicted)
-    elif check and known and labels == "fine":
-        labelling.check_both_fine(known, gold, predicted)
-    return (known or labelling.treebank_of(gold) or AS_WRITTEN) if labels == "coarse" else AS_WRITTEN
+    return predicted

@@ -21,6 +21,9 @@ class Interval(NamedTuple):
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"{self.low:.1f}–{self.high:.1f}"
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -32,6 +35,9 @@ class Difference:
     @property
     def significant(self) -> bool:
         return self.p_value < SIGNIFICANCE_LEVEL
+
+    def __str__(self) -> str:
+        return f"{self.difference:+.1f}{'*' * self.significant}"
 
     def as_dict(self) -> dict[str, float]:
         return {"difference": self.difference, "p_value": self.p_value, "significant": self.significant}
