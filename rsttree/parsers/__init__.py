@@ -1,0 +1,1 @@
+"""Parser plug-ins: the protocol that they follow, their registry, and the model folder."""

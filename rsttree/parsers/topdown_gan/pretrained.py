@@ -1,0 +1,79 @@
+"""Fetching a Hugging Face encoder and its tokeniser, at an exact version."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import hf_hub_download
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from rsttree.errors import RstError
+from rsttree.parsers.protocol import Pretrained
+
+
+def pin(name: str) -> Pretrained:
+    """The version that a hub name or a folder holds now."""
+    if Path(name).is_dir():
+        return Pretrained(str(Path(name).resolve()), _checksum(Path(name)))
+    with _loading(name):
+        return Pretrained(name, Path(hf_hub_download(name, "config.json")).parent.name)
+
+
+def load_pretrained(source: Pretrained, layers: Sequence[int]) -> tuple[Any, Any, list[int]]:
+    """The model without the layers above those wanted, its tokeniser, and the layers: by default the upper ones."""
+    local = Path(source.name).is_absolute()
+    if local and _checksum(Path(source.name)) != source.revision:
+        raise RstError(f"the encoder that it was trained on is no longer in {source.name}; put it back, or retrain")
+    where: dict[str, Any] = {"revision": None if local else source.revision, "trust_remote_code": False}
+    with _loading(source.name):
+        config = AutoConfig.from_pretrained(source.name, **where)
+        depth = config.num_hidden_layers
+        layers = sorted(set(layers or [-(-depth * sixths // 6) for sixths in (2, 3, 4, 5, 6)]))
+        if layers[-1] > depth:
+            raise RstError(f"it has no layer {layers[-1]}; set `layers` from 0 to {depth}")
+        if not hasattr(config, "layer_types"):
+            config.num_hidden_layers = max(layers[-1], 1)
+        if hasattr(config, "attention_probs_dropout_prob"):
+            config.attention_probs_dropout_prob = 0.0  # which lets attention use the fused kernel in training
+        model = AutoModel.from_pretrained(source.name, config=config, dtype=torch.float32, **where)
+        tokenizer = AutoTokenizer.from_pretrained(source.name, **where)
+    if getattr(model, "pooler", None) is not None:
+        model.pooler = None
+    return model.get_encoder() if config.is_encoder_decoder else model, tokenizer, layers
+
+
+def _checksum(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    """Hold back the libraries' reports and retry notices, and turn their many kinds of failure into one line."""
+    loggers = [logging.getLogger(library) for library in ("transformers", "huggingface_hub")]
+    levels = [logger.level for logger in loggers]
+    hook = transformers_logging.set_tqdm_hook(lambda make, args, options: make(*args, **options | {"disable": True}))
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    except RstError as error:
+        raise RstError(f"encoder {name}: {error}") from None
+    except Exception as error:
+        reason = str(error).strip().split("\n")[0].split(". ")[0].rstrip(".")
+        raise RstError(
+            f"cannot download or load the encoder {name} ({reason}); "
+            "check its name and your connection to huggingface.co, or point HF_HOME at a cache that holds it"
+        ) from error
+    finally:
+        transformers_logging.set_tqdm_hook(hook)
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

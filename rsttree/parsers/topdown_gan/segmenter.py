@@ -1,0 +1,117 @@
+"""From encoder states to EDUs: a tag for each piece, and a vector for each EDU."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from rsttree.core.document import Document
+from rsttree.parsers.topdown_gan.config import TopDownConfig
+from rsttree.parsers.topdown_gan.pieces import CLOSES_PARAGRAPH, IN_SOLE_PARAGRAPH, OPENS_PARAGRAPH, SHAPES, Pieces
+from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
+
+INSIDE, OPENS_EDU, OPENS_SENTENCE = range(3)
+_DILATIONS = (1, 2)
+
+
+class Tagged(NamedTuple):
+    """The pieces of a batch of documents, end to end."""
+
+    layout: Ragged
+    states: Tensor
+    shapes: Tensor
+    tag_scores: Tensor
+
+
+class Edus(NamedTuple):
+    """The EDUs of a batch of documents, end to end."""
+
+    layout: Ragged
+    vectors: Tensor
+    openings: Tensor
+    """[EDUs, 2]: how surely each opens a sentence, and whether it opens a paragraph."""
+
+
+class Segmenter(nn.Module):
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, config: TopDownConfig, layers: int, encoder_size: int) -> None:
+        super().__init__()
+        size = config.piece_size
+        self.register_buffer("mean", torch.zeros(layers, encoder_size))
+        self.register_buffer("deviation", torch.ones(layers, encoder_size))
+        self.mix = nn.Parameter(torch.zeros(layers, 1))
+        self.projection = nn.Linear(encoder_size, size)
+        self.shapes = nn.Linear(SHAPES, size, bias=False)
+        self.convolutions = nn.ModuleList(nn.Linear(size, 3 * size) for _ in _DILATIONS)
+        self.norm = nn.LayerNorm(size)
+        self.tags = nn.Linear(size, 3)
+        self.edu = nn.Linear(3 * size + 5, config.hidden_size)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def standardise_like(self, states: Tensor) -> None:
+        """A few features of an encoder dwarf the rest, so each is scaled as in this sample."""
+        self.mean.copy_(states.mean(0))
+        self.deviation.copy_(states.std(0, correction=0) + 1e-2)
+
+    def project(self, states: Tensor) -> Tensor:
+        """[pieces, layers, encoder size] to [pieces, piece size], through a learned mix of the layers."""
+        weights = (5 * self.mix).softmax(0) / self.deviation
+        projected: Tensor = self.projection(self.dropout((states * weights).sum(1) - (self.mean * weights).sum(0)))
+        return projected
+
+    def forward(self, documents: Sequence[Pieces], states: Tensor) -> Tagged:
+        layout = Ragged([len(pieces) for pieces in documents])
+        shapes = states.new_tensor(np.concatenate([pieces.shapes for pieces in documents]))
+        states = states + self.shapes(shapes)
+        for convolution, step in zip(self.convolutions, _DILATIONS, strict=True):
+            same_document = states.new_tensor(layout.column >= step)[:, None]
+            left, centre, right = convolution(states).chunk(3, dim=1)
+            window = centre + left.roll(step, 0) * same_document + (right * same_document).roll(-step, 0)
+            states = states + self.dropout(F.gelu(window))
+        states = self.norm(states)
+        return Tagged(layout, states, shapes, self.tags(states))
+
+    def pool(self, tagged: Tagged, ranges: Sequence[Indices]) -> Edus:
+        """An EDU is its first, last and mean piece, its length, and the boundaries that it touches.
+
+        `ranges` has an array [2, EDUs] for each tree to be built, of places among all the tagged pieces.
+        """
+        layout = Ragged([edus.shape[1] for edus in ranges])
+        first, end = np.concatenate(ranges, axis=1)
+        inner, states = Ragged(end - first), tagged.states
+        members, bags = (torch.from_numpy(a).to(states.device) for a in (inner.counting_from(first), inner.starts))
+        paragraph = tagged.shapes[first, OPENS_PARAGRAPH]
+        sentence = tagged.tag_scores.detach()[first, OPENS_EDU:].softmax(1)[:, 1].maximum(paragraph)
+        length = states.new_tensor(np.log(inner.lengths) - 2)
+        ending, sole = tagged.shapes[end - 1, CLOSES_PARAGRAPH], tagged.shapes[first, IN_SOLE_PARAGRAPH]
+        flags = torch.stack([sentence, paragraph, ending, sole, length], dim=1)
+        content = torch.cat([states[first], states[end - 1], F.embedding_bag(members, states, bags)], dim=1)
+        return Edus(layout, self.edu(torch.cat([self.dropout(content), 3 * flags], dim=1)), flags[:, :2])
+
+
+def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:
+    """The document with the EDUs and sentences that the tags give, except for those that it has already."""
+    chances = tag_scores.softmax(1).numpy(force=True)
+    if not document.edus:
+        opens = (chances[:, INSIDE] < 0.5) & pieces.may_open_edu & ~pieces.shapes[:, OPENS_PARAGRAPH]
+        cuts = [_with_markup(document.text, *pieces.starts[at - 1 : at + 1].tolist()) for at in np.flatnonzero(opens)]
+        document = document.cut_at([*cuts, *document.paragraph_starts, *document.sentence_starts])
+    if document.sentence_starts:
+        return document
+    first = pieces.of_edus(document)[0]
+    opens = chances[first, OPENS_SENTENCE] > chances[first, OPENS_EDU]
+    starts = np.array([edu.start for edu in document.edus])
+    opens |= np.isin(starts, [starts[0], *document.paragraph_starts])
+    return replace(document, sentence_starts=tuple(starts[opens].tolist()))
+
+
+def _with_markup(text: str, previous: int, start: int) -> int:
+    """Where to cut before a piece, so that unread marks such as `**` stay with the word that they open."""
+    words = text[previous : start + 1].split()
+    return start + 1 - len(words[-1]) if len(words) > 1 else start
