@@ -42,7 +42,7 @@ def command(
     no_label_check: scoring.NoLabelCheck = False,
     partition: Annotated[str | None, typer.Option(help="Read GOLD as a corpus and score this partition.")] = None,
     seed: scoring.Seed = 0,
-    format: Annotated[str | None, typer.Option("--from", help="The format of all the files.")] = None,
+    format: Annotated[str | None, typer.Option("--from", help="The format of .txt, .xml and unknown files.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The encoding of all the files.")] = None,
 ) -> None:
     """Score any parser's trees against gold trees."""

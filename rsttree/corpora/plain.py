@@ -1,5 +1,6 @@
 """A plain folder of tree files: flat, or with `train`, `dev` and `test` inside. CDTB is laid out like this too."""
 
+from functools import partial
 from pathlib import Path
 
 from rsttree.corpora.corpus import Corpus, hold_out
@@ -19,7 +20,7 @@ def load(folder: Path, seed: int) -> Corpus:
     if "train" in files and "dev" not in files:
         files |= hold_out(files["train"], seed)
     if all(path.suffix.lower() == ".xml" for paths in files.values() for path in paths):
-        return Corpus("CDTB", "zh", files, read_trees)
+        return Corpus("CDTB", "zh", files, partial(read_trees, format="cdtb-paragraphs"))
     return Corpus(folder.resolve().name, "", files, read_trees)
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 from rsttree.core.relations import KNOWN_CLASSES, RelationClasses
 from rsttree.core.tree import Tree
 from rsttree.corpora import find_treebank, load_corpus
-from rsttree.corpora.folders import TREE_FORMATS, read_trees, tree_files
+from rsttree.corpora.folders import TREE_FORMATS, kind_of, read_trees, tree_files
 from rsttree.errors import RstError
 from rsttree.eval.report import pair_by_name
 from rsttree.files import read_text
-from rsttree.formats import input_format
 
 
 def read_gold(
@@ -40,8 +39,12 @@ def read_predictions(
 
 
 def _read(path: Path, format: str | None, encoding: str | None) -> list[Tree]:
-    kinds = [input_format(format).name] if format else [*TREE_FORMATS, "edus"]
-    return read_trees(tree_files(path, kinds).values() if path.is_dir() else [path], format, encoding)
+    if not path.is_dir():
+        return read_trees([path], format, encoding)
+    kinds = [*TREE_FORMATS, "edus"]
+    if format and not any(kind_of(file) in kinds for file in path.rglob("*")):
+        kinds = ["txt"]
+    return read_trees(tree_files(path, kinds).values(), format, encoding)
 
 
 def read_classes(name: str) -> RelationClasses:
