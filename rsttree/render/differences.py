@@ -27,9 +27,14 @@ class Compared(NamedTuple):
     blocks: list[int]
 
 
-def compare(first: Tree, second: Tree, classify: Callable[[str], str] = str.casefold) -> tuple[Compared, Compared]:
-    """Match nodes by the characters that they cover. Relations are the same if `classify` makes them so."""
-    sides = align(first, second, "right", first.document.name or "the two trees")
+def compare(
+    first: Tree, second: Tree, classify: Callable[[str], str] = str.casefold, name: str = ""
+) -> tuple[Compared, Compared]:
+    """Match nodes by the characters that they cover. Relations are the same if `classify` makes them so.
+
+    Trees over different texts are refused, in a message that begins with `name`.
+    """
+    sides = align(first, second, "right", name or first.document.name or "the two trees")
     shared_edges = sorted(set(sides[0].offsets) & set(sides[1].offsets))
 
     def compared(tree: Tree, side: Side, other: Tree, other_side: Side) -> Compared:

@@ -3,11 +3,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from rsttree.render.terminal import draw_terminal
+from tests.render.examples import WALK, jumping_forest
 from tests.trees import chain, make_tree, trees
-
-WALK = make_tree(
-    ("SN", "concession", "Although it rained,", ("NS", "purpose", "we left", ("NN", "list", "to walk", "and to talk.")))
-)
 
 
 def test_branches_labels_and_text():
@@ -57,3 +54,7 @@ def test_a_deep_tree_keeps_to_the_width():
     assert max(map(len, lines)) <= 80
     assert lines[-1].endswith("10000  unit 9999")
     assert len(lines) < 30_000
+
+
+def test_secondary_edges_are_noted():
+    assert "(2–3) [also cause: 2–3 → 4]" in draw_terminal(jumping_forest(), 80)
