@@ -35,7 +35,7 @@ def command(
         run(Settings([file], output, to, source_format, encoding, takes_text=False), lambda: Task(as_tree), False)
         return
     path = Path(output) if output and output != STDIN else None
-    kind = choose_format(to, path and str(path), "terminal").name
+    kind = choose_format(to, output, "terminal").name
     if kind not in ("terminal", "html"):
         raise RstError(f"two trees cannot be compared as {kind}; write an .html file, or draw them in the terminal")
     trees = [_read(name, source_format, encoding) for name in (file, other)]

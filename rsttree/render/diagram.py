@@ -1,11 +1,11 @@
 """Where each part of the classic RST diagram goes, in pixels. Heights count upwards from the top of the text."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import sqrt
 
 from rsttree.core.tree import Node, Tree
-from rsttree.render.outline import secondary_notes
+from rsttree.render.outline import secondary_notes, stacked_heights
 from rsttree.render.text import ems, printable, words, wrap
 
 TEXT_SIZE, LABEL_SIZE = 13, 12
@@ -74,16 +74,19 @@ def _text_width(text: str) -> float:
 
 
 def _heights(tree: Tree) -> tuple[list[int], list[int]]:
-    """Sisters share the lowest level that clears everything under them, any trees that they jump over included."""
-    heights, floors = [0] * len(tree.nodes), [0] * len(tree.nodes)
-    skyline: list[tuple[int, int]] = []  # the end and the height of each finished part, left to right
-    for number, node in enumerate(tree.branches, len(tree.document.edus)):
-        while skyline and skyline[-1][0] > node.start:
-            floors[number] = max(floors[number], skyline.pop()[1])
+    """Sisters share the lowest level that clears everything under them, and lie above any tree between them."""
+
+    def lift(node: Node) -> int:
+        return NESTING * any(tree.nodes[a].end < tree.nodes[b].start for a, b in pairwise(node.children))
+
+    heights = stacked_heights(tree, lambda node: lift(node) + _rise(node))
+    floors = [height - _rise(node) if node.children else 0 for node, height in zip(tree.nodes, heights, strict=True)]
+    for node, floor in zip(tree.nodes, floors, strict=True):
         for child in node.children:
-            heights[child] = floors[number]
-        before, _, after = node.nuclearity.partition("N")
-        nested = 0 if node.is_multinuclear else max(len(before), len(after)) - 1
-        heights[number] = floors[number] + LEVEL + NESTING * nested
-        skyline.append((node.end, heights[number]))
+            heights[child] = floor
     return heights, floors
+
+
+def _rise(node: Node) -> int:
+    before, _, after = node.nuclearity.partition("N")
+    return LEVEL if node.is_multinuclear else LEVEL + NESTING * (max(len(before), len(after)) - 1)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rsttree.core.tree import Tree
-from rsttree.render.outline import secondary_notes
+from rsttree.render.outline import secondary_notes, stacked_heights
 from rsttree.render.text import ems, printable
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def tree_data(tree: Tree) -> dict[str, Any]:
             (node.children, node.nuclearity, [relations[name] for name in node.relations], _percent(node.confidence))
             for node in tree.branches
         ],
+        "heights": stacked_heights(tree, lambda _: 1),
         "notes": secondary_notes(tree),
         "labelEms": round(max(map(ems, relations.values()), default=0), 1),
     }

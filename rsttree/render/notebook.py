@@ -7,7 +7,7 @@ from rsttree.render.html import draw_html
 from rsttree.render.svg import draw_svg
 
 _DIAGRAM_EDUS = 8  # a wider diagram would be shrunk until it could not be read
-_ROW, _TOOLS, _TALLEST = 30, 130, 640
+_ROW, _TOOLS, _TALLEST = 30, 180, 640
 
 
 def notebook_bundle(tree: Tree) -> dict[str, str]:

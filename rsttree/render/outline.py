@@ -1,5 +1,6 @@
 """A tree as a flat list of its nodes, each with what a picture says about it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rsttree.core.tree import SPAN, Node, Tree
@@ -34,6 +35,19 @@ def secondary_notes(tree: Tree) -> dict[int, list[str]]:
         note = f"also {printable(relation)}: {edu_range(tree.nodes[source])} → {edu_range(tree.nodes[target])}"
         notes.setdefault(source, []).append(note)
     return notes
+
+
+def stacked_heights(tree: Tree, rise: Callable[[Node], int]) -> list[int]:
+    """How high each node stands if it rises that far above all that is under it, trees that it jumps over included."""
+    heights = [0] * len(tree.document.edus)
+    skyline: list[tuple[int, int]] = []  # the end and the height of each finished part, left to right
+    for node in tree.branches:
+        floor = 0
+        while skyline and skyline[-1][0] > node.start:
+            floor = max(floor, skyline.pop()[1])
+        heights.append(floor + rise(node))
+        skyline.append((node.end, heights[-1]))
+    return heights
 
 
 def outline(tree: Tree) -> list[Entry]:

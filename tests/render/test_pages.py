@@ -42,6 +42,15 @@ def test_folding_leaves_the_most_nuclear_edu(open_page):
     assert numbers(page) == [1, 2, 3, 4]
 
 
+def test_a_folded_row_stays_under_the_pointer(open_page):
+    page = open_page(draw_html(make_tree(*"a" * 60, ("S" * 9 + "N", "cause", *"b" * 10), *"c" * 60)))
+    button = page.get_by_label("Fold or unfold EDUs 61–70")
+    button.scroll_into_view_if_needed()
+    before = button.bounding_box()
+    button.click()
+    assert (button.bounding_box(), button.inner_text()) == (before, "+")
+
+
 def test_hovering_marks_nucleus_and_satellite(open_page):
     page = open_page(draw_html(WALK))
     page.get_by_text("to walk").hover()
@@ -57,6 +66,8 @@ def test_hovering_leaves_out_what_a_tree_jumps_over(open_page):
     page = open_page(draw_html(jumping_forest()))
     page.get_by_text("failed.").hover()
     assert numbers(page, ".row.is-nucleus") == [1, 4]
+    outer, inner = (page.locator(f"[data-edus='{edus}']").bounding_box() for edus in ("1–4", "2–3"))
+    assert outer["x"] < inner["x"]
     assert page.get_by_text("also cause: 2–3 → 4").is_visible()
 
 

@@ -38,7 +38,7 @@ def test_an_arrow_ends_beside_the_nucleus():
 def test_a_tree_passes_over_the_one_that_it_jumps():
     forest = jumping_forest()
     heights = lay_out(forest).heights
-    assert heights[0] == heights[3] >= heights[forest.roots[1]] > heights[1]
+    assert heights[0] == heights[3] > heights[forest.roots[1]] > heights[1]
 
 
 def test_markup_stays_text():

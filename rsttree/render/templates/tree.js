@@ -22,20 +22,21 @@ const isDoubtful = (node) => (node.confidence ?? 100) < LOW_CONFIDENCE;
 const kindOf = (node) => (node.role === "S" ? "satellite" : node.relation === "span" ? "nucleus" : "member");
 
 // Children come before parents. `rank` counts the satellites between a node and its root.
-function readNodes({ edus, branches, differences = {}, notes }) {
-  const nodes = edus.map((_, edu) => ({ start: edu, end: edu + 1, head: edu, children: [], height: 0, size: 1 }));
+function readNodes({ edus, branches, heights, differences = {}, notes }) {
+  const nodes = edus.map((_, edu) => ({ start: edu, end: edu + 1, head: edu, children: [], size: 1 }));
   for (const [numbers, roles, relations, confidence] of branches) {
     const children = numbers.map((number) => nodes[number]);
     const { head } = children[roles.indexOf("N")];
-    const node = { start: children[0].start, end: children.at(-1).end, head, children, confidence, height: 0, size: 0 };
+    const node = { start: children[0].start, end: children.at(-1).end, head, children, confidence, size: 0 };
     children.forEach((child, place) => {
       Object.assign(child, { parent: node, role: roles[place], relation: relations[place] });
-      node.height = Math.max(node.height, child.height + 1);
       node.size += child.size;
     });
     nodes.push(node);
   }
-  nodes.forEach((node, number) => Object.assign(node, { difference: differences[number], notes: notes[number] ?? [] }));
+  for (const [number, node] of nodes.entries()) {
+    Object.assign(node, { height: heights[number], difference: differences[number], notes: notes[number] ?? [] });
+  }
   for (const node of [...nodes].reverse()) node.rank = (node.parent?.rank ?? 0) + (node.role === "S");
   return nodes;
 }

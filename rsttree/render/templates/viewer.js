@@ -20,11 +20,12 @@ class Viewer {
     this.sheet.classList.toggle("pair", this.trees.length > 1);
     this.sheet.onmouseleave = () => this.unmark();
     const blocks = [];
+    const cell = () => element("div", "cell");
     this.trees.forEach((tree, side) => {
       this.sheet.style.setProperty(`--side-${side}`, tree.columns);
       tree.rows.forEach((row, edu) => {
         const block = tree.data.blocks?.[edu] ?? 0;
-        blocks[block] ??= this.sheet.appendChild(element("div", "block", ...this.trees.map(() => element("div", "cell"))));
+        blocks[block] ??= this.sheet.appendChild(element("div", "block", ...this.trees.map(cell)));
         blocks[block].children[side].append(row);
       });
       this.sheet.append(tree.branches);
@@ -57,17 +58,23 @@ class Viewer {
     this.find("output").textContent = `${counts.join(" and ")} EDUs`;
   }
 
-  // Fold or unfold nodes, and with them the other tree's nodes over the same text.
+  // Fold or unfold nodes with one head, and their twins, while the head's row stays where it is on the screen.
   fold(tree, nodes, folded) {
-    const extent = ({ data: { blocks } }, node) => `${blocks[node.start]}:${blocks[node.end - 1]}`;
-    for (const other of this.trees.filter((other) => other !== tree)) {
-      const extents = new Set(nodes.filter((node) => node.difference?.[0] !== "span").map((node) => extent(tree, node)));
-      for (const twin of other.nodes) {
-        if (twin.children.length && twin.difference?.[0] !== "span" && extents.has(extent(other, twin))) twin.folded = folded;
-      }
-    }
-    for (const node of nodes) node.folded = folded;
+    const row = tree.rows[nodes[0].head];
+    const before = row.getBoundingClientRect().top;
+    for (const node of [...nodes, ...this.twins(tree, nodes)]) node.folded = folded;
     this.update();
+    scrollBy(0, row.getBoundingClientRect().top - before);
+  }
+
+  // The other tree's nodes over the same text.
+  twins(tree, nodes) {
+    const other = this.trees.find((other) => other !== tree);
+    if (!other) return [];
+    const isShared = (node) => node.children.length && node.difference?.[0] !== "span";
+    const extent = ({ data: { blocks } }, node) => `${blocks[node.start]}:${blocks[node.end - 1]}`;
+    const extents = new Set(nodes.filter(isShared).map((node) => extent(tree, node)));
+    return other.nodes.filter((node) => isShared(node) && extents.has(extent(other, node)));
   }
 
   unmark() {
@@ -79,7 +86,8 @@ class Viewer {
   mark(tree, node, subject) {
     this.unmark();
     const parts = [];
-    const children = node.children.filter((child) => subject.role !== "S" || subject === node || child === subject || child.role === "N");
+    const isSatellite = subject !== node && subject.role === "S";
+    const children = node.children.filter((child) => !isSatellite || child === subject || child.role === "N");
     for (const child of children) {
       const role = child.role === "S" ? "satellite" : "nucleus";
       for (const edu of edusUnder(child)) {
