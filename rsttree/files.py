@@ -10,7 +10,9 @@ from typing import BinaryIO
 from rsttree.errors import RstError
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
-_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_XML_ENCODING = re.compile(
+    rb"""<(?:\?xml[^>]*encoding|encoding\s+name)\s*=\s*["']([\w-]+)"""
+)  # the second is RSTTool's
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 _SAMPLE_BYTES = 200_000
 
@@ -63,9 +65,7 @@ def _detect(data: bytes) -> str:
     import chardet
     from chardet.registry import lookup_encoding
 
-    declared = [
-        name for match in [_XML_DECLARATION.match(data)] if match and (name := lookup_encoding(match[1].decode()))
-    ]
+    declared = [name for alias in _XML_ENCODING.findall(data[:200]) if (name := lookup_encoding(alias.decode()))]
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS + declared, compat_names=False)
     if found["encoding"] is None:
         kind = "a PDF" if found["mime_type"] == "application/pdf" else f"a binary file ({found['mime_type']})"
@@ -83,6 +83,8 @@ def write_atomically(path: str | Path, text: str) -> None:
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         temporary.write_bytes(text.encode())
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)

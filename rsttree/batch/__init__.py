@@ -135,7 +135,7 @@ class Batch:
 
     def _write(self, pending: _Pending, result: Item) -> None:
         job = pending.job
-        id = job.source.name if job.part is None else job.part
+        id = job.source.name.encode(errors="replace").decode() if job.part is None else job.part
         try:
             text, lost = formats.serialize(result, self.format, self.settings.scheme, id)
         except RstError as error:

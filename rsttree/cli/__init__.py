@@ -1,11 +1,11 @@
 """The command line: arguments, printing and exit codes. One module a command; heavy imports wait until it runs."""
 
+import gc
 import io
 import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -28,8 +28,7 @@ def make_app(only: str | None = None) -> typer.Typer:
     )
     app.callback()(_options)
     for name in [only] if only in COMMANDS else COMMANDS:
-        if find_spec(f"rsttree.cli.{name}"):
-            app.command(name)(import_module(f"rsttree.cli.{name}").command)
+        app.command(name)(import_module(f"rsttree.cli.{name}").command)
     return app
 
 
@@ -71,15 +70,16 @@ def complain(message: str, kind: str = "error") -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command. This always ends in `SystemExit`."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    command = next(iter(sys.argv[1:] if arguments is None else arguments), None)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # trees are many small objects without cycles, not worth searching every 700
     handler = _Warnings()
     log.addHandler(handler)
     try:
         try:
-            make_app(arguments[0] if arguments else None)(arguments, prog_name="rsttree")
+            make_app(command)(arguments, prog_name="rsttree")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""`rsttree parse` and `rsttree segment`."""
+"""`rsttree parse`, and the model options that `segment` shares."""
 
 from functools import partial
 from typing import Annotated, Literal
@@ -31,27 +31,10 @@ def command(
 ) -> None:
     """Parse text into RST trees. An input that has EDUs keeps them."""
     settings = Settings(inputs, output, to, input_format, encoding, scheme, task=f"parse {model} {units}")
-    run(settings, partial(_start, model, device, units, parse=True), resume)
+    run(settings, partial(start_model, model, device, units, parse=True), resume)
 
 
-def segment(
-    inputs: Inputs,
-    model: ModelOption = None,
-    to: To = None,
-    output: Output = None,
-    units: UnitsOption = "edus",
-    device: DeviceOption = "auto",
-    input_format: From = None,
-    encoding: Encoding = None,
-    resume: Resume = False,
-) -> None:
-    """Split text into EDUs, printed one a line."""
-    task = f"segment {model} {units}"
-    settings = Settings(inputs, output, to, input_format, encoding, default_format="edus", task=task)
-    run(settings, partial(_start, model, device, units, parse=False), resume)
-
-
-def _start(model: str | None, device: Device, units: Units, parse: bool) -> Task:
+def start_model(model: str | None, device: Device, units: Units, parse: bool) -> Task:
     from rsttree.pipeline import load
 
     pipeline = load(model, device)

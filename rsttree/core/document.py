@@ -1,6 +1,7 @@
 """Text that never changes, with EDUs, sentences and paragraphs as offsets into it."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -78,6 +79,11 @@ class Document:
     @property
     def edu_texts(self) -> list[str]:
         return [self.text[start:end] for start, end in self.edus]
+
+    def named(self, name: str) -> Self:
+        document = copy(self)  # unlike `replace`, this does not validate again
+        object.__setattr__(document, "name", name.encode(errors="replace").decode())  # file names need not be Unicode
+        return document
 
     def cut_at(self, offsets: Iterable[int]) -> Self:
         """This document with one EDU for each stretch of text between the offsets."""

@@ -54,4 +54,4 @@ def split_forest(tree: Tree) -> Tree:
 
 
 def _is_join(node: Node) -> bool:
-    return node.added is Added.JOIN or node.relation == JOIN_RELATION
+    return node.added is Added.JOIN or node.relations[0] == JOIN_RELATION

@@ -1,10 +1,12 @@
 """The immutable multi-branch tree, stored flat so that nothing ever recurses."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rsttree.core.document import Document, Span
 from rsttree.errors import RstError
@@ -95,11 +97,13 @@ class Tree:
         for edge in self.secondary_edges:
             if not (0 <= edge.source < len(self.nodes) and 0 <= edge.target < len(self.nodes)):
                 raise RstError(f"a secondary {edge.relation} edge names a node that does not exist")
+        length = len(self.text)
         for signal in self.signals:
             if not 0 <= signal.source < len(self.secondary_edges if signal.on_edge else self.nodes):
                 raise RstError(f"a {signal.type} signal names a node or edge that does not exist")
-            if not all(0 <= start < end <= len(self.text) for start, end in signal.tokens):
-                raise RstError(f"a {signal.type} signal points outside the text")
+            for start, end in signal.tokens:
+                if not 0 <= start < end <= length:
+                    raise RstError(f"a {signal.type} signal points outside the text")
 
     @property
     def text(self) -> str:
@@ -119,6 +123,11 @@ class Tree:
         if len(self.roots) > 1:
             raise RstError(f"this is a forest of {len(self.roots)} trees; use `roots`, or `join_forest` to make one")
         return self.nodes[self.roots[0]]
+
+    def named(self, name: str) -> Self:
+        tree = copy(self)
+        object.__setattr__(tree, "document", self.document.named(name))
+        return tree
 
     def text_of(self, node: Node) -> str:
         edus = self.document.edus
@@ -176,8 +185,8 @@ class TreeBuilder:
         number = {old: new for new, old in enumerate(order)}
         nodes = self.nodes[:count]
         for old in order[count:]:
-            node = self.nodes[old]
-            nodes.append(node._replace(children=tuple([number[child] for child in node.children])))
+            start, end, children, *labels = self.nodes[old]
+            nodes.append(Node._make((start, end, tuple([number[child] for child in children]), *labels)))
         return Tree(self.document, tuple(nodes), *sorted_links(*renumber_links(secondary_edges, signals, number)))
 
 
@@ -197,12 +206,17 @@ def renumber_links(
     """Edges and signals after their nodes were renumbered. An unknown node becomes -1, which no tree accepts."""
     return (
         tuple(e._replace(source=number.get(e.source, -1), target=number.get(e.target, -1)) for e in secondary_edges),
-        tuple(s if s.on_edge else s._replace(source=number.get(s.source, -1)) for s in signals),
+        tuple([s if s.on_edge else Signal._make((number.get(s.source, -1), *s[1:])) for s in signals]),
     )
 
 
 def _leaves(count: int) -> list[Node]:
-    return [Node(index, index + 1) for index in range(count)]
+    return list(map(_leaf, range(count)))
+
+
+@lru_cache(maxsize=4096)
+def _leaf(index: int) -> Node:
+    return Node(index, index + 1)
 
 
 def _in_text_order(indices: Iterable[int], nodes: Sequence[Node]) -> tuple[int, ...]:
@@ -214,18 +228,25 @@ def _describe(node: Node) -> str:
 
 
 def _check_branch(node: Node, nodes: Sequence[Node]) -> None:
-    size, nuclei = len(node.children), node.nuclearity.count("N")
-    if size < 2 or len(node.nuclearity) != size or len(node.relations) != size:
-        raise RstError(f"{_describe(node)} needs two or more children, each with a nuclearity and a relation")
-    if nuclei not in (1, size) or nuclei + node.nuclearity.count("S") != size:
-        raise RstError(f"{_describe(node)} has nuclearity {node.nuclearity}; use all N, or one N among S")
-    for role, relation in zip(node.nuclearity, node.relations, strict=True):
-        if not relation or (relation == SPAN) != (role == "N" and nuclei == 1):
-            raise RstError(f"{_describe(node)} must have `span` on a sole nucleus and a relation on every other child")
-    children = [nodes[child] for child in node.children]
-    if any(left.end > right.start for left, right in pairwise(children)):
-        raise RstError(f"{_describe(node)} has children that cross or are out of order")
-    if (node.start, node.end) != (children[0].start, children[-1].end):
+    if problem := _label_problem(len(node.children), node.nuclearity, node.relations):
+        raise RstError(f"{_describe(node)} {problem}")
+    for left, right in pairwise(node.children):
+        if nodes[left].end > nodes[right].start:
+            raise RstError(f"{_describe(node)} has children that cross or are out of order")
+    if node.start != nodes[node.children[0]].start or node.end != nodes[node.children[-1]].end:
         raise RstError(f"{_describe(node)} does not cover the same EDUs as its children")
     if node.confidence is not None and not 0 <= node.confidence <= 1:
         raise RstError(f"{_describe(node)} has a confidence outside 0 to 1")
+
+
+@lru_cache(maxsize=4096)
+def _label_problem(size: int, nuclearity: str, relations: tuple[str, ...]) -> str | None:
+    nuclei = nuclearity.count("N")
+    if size < 2 or len(nuclearity) != size or len(relations) != size:
+        return "needs two or more children, each with a nuclearity and a relation"
+    if nuclei not in (1, size) or nuclei + nuclearity.count("S") != size:
+        return f"has nuclearity {nuclearity}; use all N, or one N among S"
+    for role, relation in zip(nuclearity, relations, strict=True):
+        if not relation or (relation == SPAN) != (role == "N" and nuclei == 1):
+            return "must have `span` on a sole nucleus and a relation on every other child"
+    return None

@@ -12,7 +12,6 @@ A format is a line in `FORMATS` and a module, imported on first use, with one or
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -157,8 +156,7 @@ def document_of(item: Item) -> Document:
 
 
 def renamed(item: Item, name: str) -> Item:
-    document = replace(document_of(item), name=name)
-    return replace(item, document=document) if isinstance(item, Tree) else document
+    return item.named(name)
 
 
 def as_tree(item: Item) -> Tree:

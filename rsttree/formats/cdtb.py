@@ -122,12 +122,12 @@ def _forest(paragraphs: Sequence[_Paragraph], source: str) -> Tree:
     sentences, blocks = cut([paragraph.sentence_starts for paragraph in paragraphs]), cut([[]] * len(paragraphs))
     edus = cut([paragraph.edu_starts for paragraph in paragraphs]).edus
     builder = TreeBuilder(Document(whole.text, edus, _starts(sentences), _starts(blocks)))
-    tops = list(range(len(edus)))  # the largest node so far that begins with each EDU
+    tops = {edu: edu for edu in range(len(edus))}  # the nodes without a parent so far, by their first EDU
     for offset, paragraph in zip(offsets, paragraphs, strict=True):
         for relation in paragraph.relations:
             if len(relation.starts) > 1:
                 firsts = [bisect_right(edus, offset + start, key=lambda edu: edu.end) for start in relation.starts]
-                tops[firsts[0]] = _add(builder, [tops[first] for first in firsts], relation, source)
+                tops[firsts[0]] = _add(builder, [tops.pop(first, -1) for first in firsts], relation, source)
     return builder.build()
 
 
@@ -136,7 +136,7 @@ def _starts(document: Document) -> tuple[int, ...]:
 
 
 def _add(builder: TreeBuilder, children: list[int], relation: _Relation, source: str) -> int:
-    if any(builder.nodes[left].end > builder.nodes[right].start for left, right in pairwise(children)):
+    if -1 in children or any(builder.nodes[a].end > builder.nodes[b].start for a, b in pairwise(children)):
         raise RstError(f"line {relation.line}: the parts of this relation cross those of another; correct their ranges")
     satellites = "S" * (len(children) - 1)
     nuclearity = {"LEFT": "N" + satellites, "RIGHT": satellites + "N"}.get(relation.nuclear, "N" * len(children))

@@ -27,8 +27,6 @@ _TOKEN = re.compile(
 _INNER_TEXT_START = re.compile(_TEXT_START, re.IGNORECASE)
 _LOOKALIKE = re.compile(rf"(?<=_)(?=!{_TEXT_END})|(?<=text _)(?=!)", re.IGNORECASE)
 _PARAGRAPH_END = re.compile(r"(?<=\S)\s*<P>\Z")
-_PTB_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_PTB_BRACKET = re.compile("|".join(_PTB_BRACKETS))
 _DEEPEST_INDENT = 80  # so that a file's size stays linear in its EDUs
 
 
@@ -140,7 +138,7 @@ def _branch(builder: TreeBuilder, children: list[_Child]) -> int:
 
 
 def _plain(edu: str) -> str:
-    return _PTB_BRACKET.sub(lambda match: _PTB_BRACKETS[match[0]], _PARAGRAPH_END.sub("", edu))
+    return _PARAGRAPH_END.sub("", edu).replace("-LRB-", "(").replace("-RRB-", ")")
 
 
 def _place(bracket: _Bracket, text: str) -> str:

@@ -120,7 +120,10 @@ def _declarations(tree: Tree, edges: tuple[SecondaryEdge, ...]) -> list[str]:
     """Every relation in use, and at least one of each type, without which other tools fail."""
     names = {kind: _relations(tree, kind) for kind in (RST, MULTINUC)}
     names[RST] |= {edge.relation for edge in edges} - names[MULTINUC]
-    used = names[RST] | names[MULTINUC]
+    used, dual = names[RST] | names[MULTINUC], names[RST] & names[MULTINUC]
+    mixed = (node.relations for node in tree.branches if node.is_multinuclear and len(set(node.relations)) > 1)
+    for name in sorted(dual.intersection(name for relations in mixed for name in relations)):
+        log.warning("rs3 cannot show that %s, which is also a satellite's relation, marks a member among others", name)
     for kind, spare in (RST, "elaboration"), (MULTINUC, "joint"):
         names[kind] = names[kind] or {spare if spare not in used else f"{spare}-{kind}"}
     return [xml.tag("rel", {"name": name, "type": kind}) for kind in names for name in sorted(names[kind])]

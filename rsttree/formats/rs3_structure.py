@@ -6,7 +6,6 @@ core, made of its parts, which its satellites then wrap.
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from rsttree.core.tree import SPAN, TreeBuilder
@@ -43,7 +42,10 @@ class Structure:
         if len(order) < len(entries):
             raise RstError(f"node {self._in_cycle(order)} is its own ancestor; break the cycle")
         for entry in reversed(order):
-            self._add(entry, [child for child in children[entry.id] if child.id in self.wholes])
+            if children[entry.id] or not entry.text:
+                self._add(entry, [child for child in children[entry.id] if child.id in self.wholes])
+            else:
+                self.wholes[entry.id] = self.cores[entry.id]
 
     def carrier(self, id: str) -> int | None:
         """The node that bears the entry's relation."""
@@ -67,6 +69,9 @@ class Structure:
         parts = [] if entry.text else self._parts(entry, children)
         if parts:
             self.cores[entry.id] = self._join(entry, [(self.wholes[part.id], "N", part.relation) for part in parts])
+        if len(parts) == len(children):
+            self.wholes[entry.id] = self.cores[entry.id]
+            return
         ids = {part.id for part in parts}
         around = [(self.cores[entry.id], "N", SPAN)]
         for satellite in (child for child in children if child.id not in ids):
@@ -97,11 +102,11 @@ class Structure:
         return members or children
 
     def _members(self, group: Entry, children: list[Entry]) -> list[Entry]:
-        counts = Counter(child.relation for child in children)
         members = [child for child in children if self._types(child) == {MULTINUC}]
         if not members and group.kind not in (SPAN, MULTINUC):  # a schema, whose roles need not be declared
             members = [child for child in children if not self._types(child)]
         if not members:
+            counts = Counter(child.relation for child in children)
             either = [child for child in children if MULTINUC in self._types(child)]
             repeated = [child for child in children if counts[child.relation] > 1]
             candidates = either or [child for child in repeated if not self._types(child)] or repeated
@@ -119,12 +124,14 @@ class Structure:
         if len(children) == 1:
             return children[0][0]
         nodes = self.builder.nodes
-        numbers, roles, relations = zip(*sorted(children, key=lambda child: nodes[child[0]].start), strict=True)
-        for left, right in pairwise(numbers):
-            if nodes[left].end > nodes[right].start:
-                edu = nodes[right].start + 1
-                raise RstError(f"the branches of node {entry.id} cross at EDU {edu}; attach only adjacent spans")
-        return self.builder.branch(numbers, "".join(roles), relations)
+        numbers, nuclearity, relations, end = [], "", [], 0
+        for start, (number, role, relation) in sorted([(nodes[child[0]].start, child) for child in children]):
+            if start < end:
+                raise RstError(f"the branches of node {entry.id} cross at EDU {start + 1}; attach only adjacent spans")
+            numbers.append(number)
+            relations.append(relation)
+            nuclearity, end = nuclearity + role, nodes[number].end
+        return self.builder.branch(numbers, nuclearity, relations)
 
     def _warn(self, entry: Entry, problem: str) -> None:
         log.warning("%s: node %s %s", self.source, entry.id, problem)

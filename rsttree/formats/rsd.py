@@ -67,9 +67,17 @@ def dumps(tree: Tree, scheme: Scheme = "li") -> str:
     lines = []
     rows = zip(tree.edus, to_dependencies(tree, scheme), write_links(tree), strict=True)
     for number, (edu, dependency, links) in enumerate(rows, 1):
-        ours = {_HEAD_RELATION: escape(dependency.head_relation), _SIGNAL_HEIGHTS: links.signal_heights}
-        features = "|".join(f"{key}={value}" for key, value in ours.items() if value) or EMPTY
-        label = one_line(dependency.relation) + ("_m" if dependency.multinuclear else "_r") if dependency.head else ROOT
-        cells = [number, one_line(edu), dependency.order, EMPTY, EMPTY, features, dependency.head, label]
-        lines.append("\t".join(map(str, [*cells, links.edges, links.signals])) + "\n")
+        order, head, features = dependency.order, dependency.head, _features(dependency, links)
+        label = one_line(dependency.relation) + ("_m" if dependency.multinuclear else "_r") if head else ROOT
+        cells = str(number), one_line(edu), str(order), EMPTY, EMPTY, features, str(head), label, *links[:2]
+        lines.append("\t".join(cells) + "\n")
     return "".join(lines)
+
+
+def _features(dependency: Dependency, links: Links) -> str:
+    features = []
+    if dependency.head_relation:
+        features.append(f"{_HEAD_RELATION}={escape(dependency.head_relation)}")
+    if links.signal_heights:
+        features.append(f"{_SIGNAL_HEIGHTS}={links.signal_heights}")
+    return "|".join(features) or EMPTY

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rsttree.core.dependency import head_edus
@@ -26,6 +26,7 @@ class Links(NamedTuple):
     signal_heights: str
 
 
+@lru_cache(maxsize=1024)
 def escape(text: str, separators: str = "") -> str:
     return re.sub(rf"[%|;\t\r\n{separators}]", lambda match: f"%{ord(match[0]):02X}", text)
 
@@ -87,40 +88,51 @@ def _split(cell: str, separator: str) -> list[str]:
     return [part for part in cell.split(separator) if part not in (EMPTY, "")]
 
 
-def write_links(tree: Tree) -> Iterator[Links]:
+def write_links(tree: Tree) -> list[Links]:
     """The cells of each EDU."""
     spines, tokens = _spines(tree), Tokens(tree.document)
     places = {node: (edu, height) for edu, spine in enumerate(spines) for height, node in enumerate(spine)}
-    on_edge: dict[int, list[str]] = defaultdict(list)
-    on_edu: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    on_edge, on_edu, heights, edges = (defaultdict[int, list[str]](list) for _ in range(4))
+    below_top = set()
     for signal in tree.signals:
         written = _write_signal(signal, tree, tokens)
         if signal.on_edge:
             on_edge[signal.source].append(written)
-        else:
-            edu, height = places[signal.source]
-            on_edu[edu].append((height, written))
-    edges: dict[int, list[str]] = defaultdict(list)
+            continue
+        edu, height = places[signal.source]
+        on_edu[edu].append(written)
+        heights[edu].append(str(height))
+        if signal.source != spines[edu][-1]:
+            below_top.add(edu)
     for index, edge in enumerate(tree.secondary_edges):
         (edu, height), (target, target_height) = places[edge.source], places[edge.target]
         signals = ";".join(on_edge[index]) or EMPTY
         edges[edu].append(f"{target + 1}:{escape(edge.relation, ':')}:{height}:{target_height}:{signals}")
-    for edu, spine in enumerate(spines):
-        heights = [height for height, _ in on_edu[edu]]
-        yield Links(
+    return [
+        Links(
             "|".join(edges[edu]) or EMPTY,
-            ";".join(written for _, written in on_edu[edu]) or EMPTY,
-            ",".join(map(str, heights)) if set(heights) - {len(spine) - 1} else "",
+            ";".join(on_edu[edu]) or EMPTY,
+            ",".join(heights[edu]) if edu in below_top else "",
         )
+        for edu in range(len(spines))
+    ]
 
 
 def _write_signal(signal: Signal, tree: Tree, tokens: Tokens) -> str:
     is_marker = signal.type in _MARKERS and signal.subtype == signal.type
     subtype = _words(tree, signal.tokens) if is_marker else signal.subtype
-    parts = escape(signal.type, "-"), escape(subtype, "-"), _ranges(tokens.numbers(signal.tokens))
-    return "-".join(part or EMPTY for part in (*parts, escape(signal.status, r"\d,-")))
+    kind, status = escape(signal.type, "-") or EMPTY, escape(signal.status, r"\d,-") or EMPTY
+    return f"{kind}-{escape(subtype, '-') or EMPTY}-{_ranges(tokens.numbers(signal.tokens)) or EMPTY}-{status}"
 
 
 def _ranges(numbers: list[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    """Such as `1-3,7`."""
+    parts: list[str] = []
+    first = previous = -1
+    for number in numbers:
+        if number == previous + 1:
+            parts[-1] = f"{first}-{number}"
+        else:
+            parts.append(str(first := number))
+        previous = number
+    return ",".join(parts)

@@ -4,39 +4,50 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
+from operator import sub
 
 from rsttree.core.document import Document, Span
 
-_TOKEN = re.compile(r"\S+")
+_SPACED_TOKEN = re.compile(r"\s*\S+")
 
 
 class Tokens:
+    """An EDU's end is also a token's, as it is in a file that lists EDUs."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
 
     @cached_property
-    def all(self) -> list[Span]:
-        text = self.document.text
-        return [Span(*token.span()) for start, end in self.document.edus for token in _TOKEN.finditer(text, start, end)]
+    def _offsets(self) -> tuple[list[int], list[int]]:
+        """The tokens' starts and their ends."""
+        spaced: list[str] = []
+        position = 0
+        for _, end in self.document.edus:
+            spaced += _SPACED_TOKEN.findall(self.document.text, position, end)
+            position = end
+        ends = list(accumulate(map(len, spaced)))
+        return list(map(sub, ends, map(len, map(str.lstrip, spaced)))), ends
 
     def spans(self, numbers: str) -> tuple[Span, ...] | None:
         """The tokens of a list such as `1-3,7`, or None if it is no such list or the text has no such tokens."""
+        starts, ends = self._offsets
         spans: list[Span] = []
         for part in numbers.replace(",", " ").split():
             first, _, last = part.partition("-")
-            last = last or first
-            if not (first.isdecimal() and last.isdecimal() and 1 <= int(first) <= int(last) <= len(self.all)):
+            if not first.isdecimal() or not 1 <= (number := int(first)) <= len(ends):
                 return None
-            spans += self.all[int(first) - 1 : int(last)]
+            spans.append(Span(starts[number - 1], ends[number - 1]))
+            if last:
+                if not last.isdecimal() or not number <= int(last) <= len(ends):
+                    return None
+                spans += map(Span, starts[number : int(last)], ends[number : int(last)])
         return tuple(spans)
 
     def numbers(self, spans: Iterable[Span]) -> list[int]:
         """The numbers of the tokens that the spans touch."""
-        return [
-            index + 1
-            for start, end in spans
-            for index in range(
-                bisect_right(self.all, start, key=lambda token: token.end),
-                bisect_left(self.all, end, key=lambda token: token.start),
-            )
-        ]
+        starts, ends = self._offsets
+        numbers: list[int] = []
+        for start, end in spans:
+            numbers += range(bisect_right(ends, start) + 1, bisect_left(starts, end) + 1)
+        return numbers

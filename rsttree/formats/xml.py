@@ -23,32 +23,35 @@ def parse(text: str, source: str, root: str, text_only: str | None = None) -> El
         log.warning("%s: entities are not expanded; their names stay in the text", source)
     text = _BARE_AMPERSAND.sub(_escape_match, _allowed(text, source))
     if text_only:
-        content = rf"(<{text_only}\b[^<>]*(?<!/)>)((?:[^<]++|<(?!/?{text_only}\b))*+)(?=</{text_only}\s*>)"
+        content = rf"(<{text_only}\b[^<>]*(?<!/)>)((?:[^<]*+<(?!/?{text_only}\b))++[^<]*+)(?=</{text_only}\s*>)"
         text = re.sub(content, lambda match: match[1] + _BARE_BRACKET.sub(_escape_match, match[2]), text)
     head, end_tag, tail = text.rpartition(f"</{root}>")
+    if end_tag and end_tag in head:
+        raise RstError(f"it has more than one <{root}>; give each its own file")
     if end_tag and tail.strip():
         text = head + end_tag
         if re.sub(_VERBATIM, "", tail, flags=re.DOTALL).strip():
             log.warning("%s: ignored what follows </%s>", source, root)
-        if f"<{root}>" in tail or f"</{root}>" in head:
-            raise RstError(f"it has more than one <{root}>; give each its own file")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         element = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         raise RstError(f"not well-formed XML: {error.msg}") from error
     if str(element.tag).lower() != root.lower():
-        raise RstError(f"there is no text: the outermost element is <{element.tag}>, not <{root}>")
+        raise RstError(f"there is no text in <{root}>, as the outermost element is <{element.tag}>; check the format")
     return element
 
 
 def text_of(element: Element) -> str:
+    if not len(element):
+        return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
 def attributes(element: Element, *names: str) -> list[str]:
     """The values of these attributes, trimmed, and empty where missing."""
-    return [element.get(name, "").strip() for name in names]
+    values = dict(element.items())
+    return [values[name].strip() if name in values else "" for name in names]
 
 
 def tag(name: str, values: dict[str, object], text: str | None = None) -> str:
