@@ -13,6 +13,7 @@ from torch.nn import functional as F
 
 from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
+from rsttree.parsers.topdown_gan.recurrence import run_gru
 from rsttree.parsers.topdown_gan.segmenter import Edus
 
 _BOUNDARY_SIZE = 30
@@ -111,12 +112,12 @@ class Network(nn.Module):
 
     def forward(self, edus: Edus) -> SplitPoints:
         """Encode the split points of documents that each have two or more EDUs."""
-        vectors = self.context_norm(edus.vectors + edus.layout.run(self.context, self.dropout(edus.vectors)))
+        vectors = self.context_norm(edus.vectors + run_gru(self.context, edus.layout, self.dropout(edus.vectors)))
         layout = Ragged(edus.layout.lengths - 1)
         after = layout.counting_from(edus.layout.starts + 1)
         pairs = self.convolution(torch.cat([vectors[after - 1], vectors[after]], dim=1)).relu()
         boundaries = self.boundary(3 * edus.openings[after])
-        states = layout.run(self.split_encoder, torch.cat([self.dropout(pairs), boundaries], dim=1))
+        states = run_gru(self.split_encoder, layout, torch.cat([self.dropout(pairs), boundaries], dim=1))
         forwards, backwards = states.chunk(2, dim=1)
         initial = torch.cat([forwards[layout.ends - 1], backwards[layout.starts]], dim=1)
         splits = torch.zeros_like(vectors)

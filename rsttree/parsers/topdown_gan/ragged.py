@@ -1,13 +1,10 @@
 """Sequences of unequal length laid end to end, so that a batch needs no padding."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence
+from torch import Tensor
 
 Indices = NDArray[np.int64]
 
@@ -30,16 +27,3 @@ class Ragged:
         padded = values.new_full((len(self.lengths), int(self.lengths.max()), *values.shape[1:]), filler)
         padded[self.row, self.column] = values
         return padded
-
-    def run(self, gru: nn.GRU, inputs: Tensor, initial: Tensor | None = None) -> Tensor:
-        """The GRU's outputs over each row, from that row's initial state. No row may be empty."""
-        longest_first, by_time, back, batch_sizes = self._packing
-        state = None if initial is None else initial[longest_first][None]
-        outputs: PackedSequence = gru(PackedSequence(inputs[by_time], batch_sizes), state)[0]
-        return outputs.data[back]
-
-    @cached_property
-    def _packing(self) -> tuple[Indices, Indices, Indices, Tensor]:
-        by_time = np.lexsort((-self.lengths[self.row], self.column))
-        longest_first = np.argsort(-self.lengths, kind="stable")
-        return longest_first, by_time, np.argsort(by_time), torch.from_numpy(np.bincount(self.column))

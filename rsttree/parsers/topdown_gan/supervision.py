@@ -15,6 +15,7 @@ from rsttree.parsers.topdown_gan.model import Model
 from rsttree.parsers.topdown_gan.network import Spans
 from rsttree.parsers.topdown_gan.pieces import Pieces
 from rsttree.parsers.topdown_gan.ragged import Indices
+from rsttree.parsers.topdown_gan.recurrence import run_gru
 from rsttree.parsers.topdown_gan.segmenter import INSIDE, OPENS_EDU, OPENS_SENTENCE
 
 UNTAUGHT = -100  # as a tag or a label
@@ -93,7 +94,7 @@ def losses(model: Model, examples: Sequence[Example], random: np.random.Generato
     network, taught = model.network, decisions[:, LABEL] != UNTAUGHT
     if not taught.any():
         return found
-    states = points.layout.run(network.decoder, network.decoder_inputs(points, Spans(start, end)), points.initial)
+    states = run_gru(network.decoder, points.layout, network.decoder_inputs(points, Spans(start, end)), points.initial)
     states, spans, split = states[taught], Spans(start[taught], end[taught]), split[taught]
     split_scores = network.score_splits(network.split_scorer.tabulate(points), states, spans)
     found["split"] = F.nll_loss(split_scores, tags.new_tensor(split - spans.start - 1))
