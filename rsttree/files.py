@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 from rsttree.errors import RstError
 
@@ -14,7 +13,6 @@ _XML_ENCODING = re.compile(
     rb"""<(?:\?xml[^>]*encoding|encoding\s+name)\s*=\s*["']([\w-]+)"""
 )  # the second is RSTTool's
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
-_SAMPLE_BYTES = 200_000
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
@@ -43,34 +41,40 @@ def check_encoding(encoding: str | None) -> None:
         raise RstError(f"there is no encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252") from error
 
 
-def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a stream of any size. A pipe is UTF-8 by default. Invalid bytes come out as lone surrogates."""
-    if encoding is None and stream.seekable():
-        sample = bytearray()
-        for line in stream:  # ASCII lines say nothing about the encoding, however many there are
-            if sample or not line.isascii() or b"\0" in line:
-                sample += line
-            if len(sample) > _SAMPLE_BYTES:
-                break
-        encoding = _detect(bytes(sample))
-        stream.seek(0)
+def read_lines(stream: io.BufferedReader, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a stream of any size. Invalid bytes come out as lone surrogates.
+
+    Unless the stream is UTF-16, each line is decoded by itself, so that one stray line cannot garble the others.
+    """
+    if encoding is None and (opening := _detect(stream.peek())).startswith("utf-16"):
+        encoding = opening
     try:
-        with io.TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape") as lines:
-            yield from (text.removeprefix("\ufeff") for text in lines)
+        with io.TextIOWrapper(stream, encoding or "latin-1", errors="surrogateescape") as lines:
+            for line in lines:
+                if encoding is None and not line.isascii():
+                    data = line.encode("latin-1")
+                    line = data.decode(_guess(data)[0] or "utf-8", errors="surrogateescape")
+                yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise RstError(f"it is not valid {encoding}; name the encoding with --encoding") from error
 
 
 def _detect(data: bytes) -> str:
+    encoding, media_type = _guess(data)
+    if encoding is None:
+        kind = "a PDF" if media_type == "application/pdf" else f"a binary file ({media_type})"
+        raise RstError(f"this is {kind}, not text; save its text as a plain file first")
+    return encoding
+
+
+def _guess(data: bytes) -> tuple[str | None, str | None]:
+    """The encoding, if this is text, and the media type."""
     import chardet
     from chardet.registry import lookup_encoding
 
     declared = [name for alias in _XML_ENCODING.findall(data[:200]) if (name := lookup_encoding(alias.decode()))]
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS + declared, compat_names=False)
-    if found["encoding"] is None:
-        kind = "a PDF" if found["mime_type"] == "application/pdf" else f"a binary file ({found['mime_type']})"
-        raise RstError(f"this is {kind}, not text; save its text as a plain file first")
-    return found["encoding"]
+    return found["encoding"], found["mime_type"]
 
 
 def write_atomically(path: str | Path, text: str) -> None:

@@ -41,7 +41,12 @@ def test_what_is_not_text_is_refused_by_name(tmp_path, data, encoding, problem):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_stream_is_decoded_right_however_late_its_first_accent_comes(encoding):
     data = ("plain words\r\n" * 30_000 + "a naïve café\r\n").encode(encoding)
-    assert list(read_lines(io.BytesIO(data)))[-1] == "a naïve café\n"
+    assert list(read_lines(io.BufferedReader(io.BytesIO(data))))[-1] == "a naïve café\n"
+
+
+def test_a_line_in_another_encoding_garbles_no_other():
+    data = "a naïve café\n".encode() + "a naïve café\n".encode("cp1252")
+    assert list(read_lines(io.BufferedReader(io.BytesIO(data)))) == ["a naïve café\n"] * 2
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -173,6 +173,8 @@ def get_list(data: Json, key: str, kind: type[T]) -> list[T]:
 
 
 def _checked(value: Any, kind: type[T], what: str) -> T:
+    if kind is int and type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) is not kind and not (kind is float and type(value) is int):
         raise RstError(f"{what} {'is missing; it ' if value is None else ''}must be {_KINDS[kind]}")
     if kind is str and _SURROGATE.search(str(value)):

@@ -10,6 +10,7 @@ from rsttree.formats.edus import document_from, one_line, split_lines
 from rsttree.formats.rsd_links import EMPTY, Links, escape, read_links, unescape, write_links
 
 _RELATION = re.compile(r"(.+)_([rm])", re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _HEAD_RELATION, _SIGNAL_HEIGHTS = "head_relation", "signal_heights"  # our features, for what the columns cannot say
 
 
@@ -22,19 +23,35 @@ class _Row(NamedTuple):
 
 def loads(text: str, source: str) -> list[Tree]:
     rows: dict[int, _Row] = {}
-    for line_number, line in enumerate(split_lines(text), 1):
-        if line.strip() and not line.startswith("#"):
-            try:
-                row = _row([cell.strip() for cell in line.strip().split("\t")], source)
-                if rows.setdefault(row.number, row) is not row:
-                    raise RstError(f"EDU {row.number} occurs twice; give one document a file")
-            except RstError as error:
-                raise RstError(f"line {line_number}: {error}") from error
+    for line_number, cells in _table(text).items():
+        try:
+            row = _row(cells, source)
+            if rows.setdefault(row.number, row) is not row:
+                raise RstError(f"EDU {row.number} occurs twice; give one document a file")
+        except RstError as error:
+            raise RstError(f"line {line_number}: {error}") from error
     if missing := set(range(1, len(rows) + 1)).difference(rows):
         raise RstError(f"EDU {min(missing)} is missing; number the EDUs from 1 without gaps")
     ordered = sorted(rows.values())
     tree = from_dependencies(document_from([row.text for row in ordered]), [row.dependency for row in ordered])
     return [read_links(tree, [row.links for row in ordered], source)]
+
+
+def _table(text: str) -> dict[int, list[str]]:
+    """The cells by line number, without the header row and the quoting that a spreadsheet may have added."""
+    table = {
+        number: [cell.strip() for cell in line.strip().split("\t")]
+        for number, line in enumerate(split_lines(text), 1)
+        if line.strip() and not line.startswith("#")
+    }
+    with_quotes = [cell for cells in table.values() for cell in cells if '"' in cell]
+    if all(map(_QUOTED.fullmatch, with_quotes)) and any('""' in cell[1:-1] or cell == '"_"' for cell in with_quotes):
+        for cells in table.values():
+            cells[:] = [cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in cells]
+    first = min(table, default=0)
+    if len(table) > 1 and len(table[first]) >= 8 and not any(map(str.isdecimal, table[first])):
+        del table[first]
+    return table
 
 
 def _row(cells: list[str], source: str) -> _Row:

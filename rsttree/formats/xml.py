@@ -50,8 +50,7 @@ def text_of(element: Element) -> str:
 
 def attributes(element: Element, *names: str) -> list[str]:
     """The values of these attributes, trimmed, and empty where missing."""
-    values = dict(element.items())
-    return [values[name].strip() if name in values else "" for name in names]
+    return [element.get(name, "").strip() for name in names]
 
 
 def tag(name: str, values: dict[str, object], text: str | None = None) -> str:

@@ -31,6 +31,12 @@ def test_rows_may_be_short_sorted_or_in_capitals():
     assert loads(text, "rsd") == make_tree(("NS", "cause", "a", "b"))
 
 
+def test_a_spreadsheets_header_and_quoting_come_off():
+    text = rsd("id text order head relation", '1 "a,""b""" 0 0 ROOT', '2 "c," 0 1 cause_r')
+    assert loads(text, "rsd").edus == ['a,"b"', "c,"]
+    assert loads(rsd('1 "Quoted." 0 0 ROOT'), "rsd").edus == ['"Quoted."']
+
+
 def test_a_scheme_that_cannot_be_undone_says_so(caplog):
     text = dumps(make_tree(("NNN", "list", "a", "b", "c")), "rsd", scheme="chain")
     assert text == rsd("1 a 0 0 ROOT", "2 b 0 1 list_m", "3 c 0 2 list_m")
