@@ -73,3 +73,11 @@ def test_ctrl_c_ends_quietly(baseline_model):
     assert [b"is missing" in running.stderr.readline() for _ in range(2)] == [True, True]
     running.send_signal(signal.SIGINT)
     assert (running.wait(20), running.communicate()[1].strip()) == (130, b"")
+
+
+def test_a_neural_model_parses_a_nested_folder(run, tiny_model):
+    Path("in/deep").mkdir(parents=True)
+    Path("a.txt").rename("in/deep/a.txt")
+    Path("in/b.txt").write_text("Good soup.")
+    assert run("parse", "in", "-m", str(tiny_model), "--device", "cpu", "--to", "json", "-o", "out")[0] == 0
+    assert (read("out/deep/a.json").text, read("out/b.json").text) == (TEXT, "Good soup.")
