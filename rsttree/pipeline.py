@@ -1,10 +1,11 @@
 """A loaded model: text to EDUs to a tree, one document or a stream of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from rsttree.core.document import MAX_CHARACTERS, Document
+from rsttree.core.document import Document, check_length
 from rsttree.core.layout import plain_document
 from rsttree.core.scripts import script_shares
 from rsttree.core.tree import Tree
@@ -15,7 +16,7 @@ from rsttree.parsers.protocol import Item, Parser
 Units = Literal["edus", "sentences"]
 Device = Literal["auto", "cpu", "cuda"]
 
-DEFAULT_MODEL = "en-small"
+DEFAULT_MODEL, CHINESE_MODEL = "en-small", "zh-base"
 _BATCH_CHARACTERS = 100_000
 _BATCH_DOCUMENTS = 256
 
@@ -41,58 +42,104 @@ class Pipeline:
 
     def pipe(self, texts: Iterable[str | Document], units: Units = "edus") -> Iterator[Tree]:
         """The trees of many texts, in order, parsed in batches. A document that has EDUs keeps them."""
-        for batch in self._batches(texts, units):
-            yield from self.parser.parse(self._sentences(batch) if units == "sentences" else batch)
+        _check_choice("units", units, Units)
+        return self._map(
+            texts, lambda parser, batch: parser.parse(batch if units == "edus" else _sentences(parser, batch))
+        )
 
     def segment_all(self, texts: Iterable[str | Document], units: Units = "edus") -> Iterator[Document]:
-        for batch in self._batches(texts, units):
-            yield from self._sentences(batch) if units == "sentences" else self.parser.segment(batch)
+        _check_choice("units", units, Units)
+        return self._map(
+            texts, lambda parser, batch: parser.segment(batch) if units == "edus" else _sentences(parser, batch)
+        )
 
     def prepare(self, text: str | Document) -> Document:
-        """The text as a document, or an `RstError` if this model must refuse it."""
+        """The text as a document, or an `RstError` if it must be refused."""
+        return self._admit(text)[1]
+
+    def _admit(self, text: str | Document) -> tuple[Parser, Document]:
         if not isinstance(text, str | Document):
             raise RstError(f"expected a string or a Document, not {type(text).__name__}")
-        content = text if isinstance(text, str) else text.text
-        if len(content) > MAX_CHARACTERS:
-            raise RstError(f"{len(content):,} characters is over the limit of {MAX_CHARACTERS:,}; split the text")
+        check_length(len(text if isinstance(text, str) else text.text))
+        document = plain_document(str(text)) if isinstance(text, str) else text
+        return self._parser_for(script_shares(document.text)), document
+
+    def _parser_for(self, shares: dict[str, float]) -> Parser:
         known = self.manifest.scripts
-        foreign = {script: share for script, share in script_shares(content).items() if script not in known}
+        foreign = {script: share for script, share in shares.items() if script not in known}
         if known and sum(foreign.values()) > 0.5:
             raise RstError(
                 f"the text is mostly in {next(iter(foreign))} script, but the model {self.folder.name} was trained on "
                 f"{' and '.join(known)}; use or train a model for this language"
             )
-        return plain_document(text) if isinstance(text, str) else text
+        return self.parser
 
-    def _batches(self, texts: Iterable[str | Document], units: Units) -> Iterator[list[Document]]:
-        _check_choice("units", units, Units)
-        batch: list[Document] = []
+    def _map(
+        self, texts: Iterable[str | Document], work: Callable[[Parser, list[Document]], Sequence[Item]]
+    ) -> Iterator[Item]:
+        for batch in self._batches(texts):
+            parsers = {id(parser): parser for parser, _ in batch}
+            results = {
+                key: iter(work(parser, [document for chosen, document in batch if chosen is parser]))
+                for key, parser in parsers.items()
+            }
+            yield from (next(results[id(parser)]) for parser, _ in batch)
+
+    def _batches(self, texts: Iterable[str | Document]) -> Iterator[list[tuple[Parser, Document]]]:
+        batch: list[tuple[Parser, Document]] = []
         characters = 0
         for text in _several(texts, "texts"):
             try:
-                batch.append(self.prepare(text))
+                batch.append(self._admit(text))
             except RstError:
                 yield batch  # the good texts before a bad one still get their trees
                 raise
-            characters += len(batch[-1].text)
+            characters += len(batch[-1][1].text)
             if characters >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
                 yield batch
                 batch, characters = [], 0
         yield batch
 
-    def _sentences(self, documents: list[Document]) -> list[Document]:
-        return [
-            document.cut_at([*document.sentence_starts, *document.paragraph_starts])
-            for document in self.parser.segment(documents)
-        ]
+
+class _DefaultPipeline(Pipeline):
+    """The default model, which hands Chinese text to the Chinese one."""
+
+    device: Device = "auto"
+
+    def _parser_for(self, shares: dict[str, float]) -> Parser:
+        if shares.get("Han", 0) <= 0.5:
+            return super()._parser_for(shares)
+        if isinstance(self._chinese, str):
+            raise RstError(self._chinese)
+        return self._chinese
+
+    @cached_property
+    def _chinese(self) -> Parser | str:
+        """The parser, or why it cannot be had, so that a failed download is not tried for each document."""
+        try:
+            return load(CHINESE_MODEL, self.device).parser
+        except RstError as error:
+            return str(error)
 
 
 def load(model: str | Path | None = None, device: Device = "auto") -> Pipeline:
-    """A bundled model by name, or a model folder."""
+    """A bundled model by name, or a model folder. With none, each text goes to the model for its language."""
     _check_choice("device", device, Device)
     folder = find_model(model or DEFAULT_MODEL)
     manifest = read_manifest(folder)
-    return Pipeline(load_parser(folder, manifest, device), manifest, folder)
+    parts = load_parser(folder, manifest, device), manifest, folder
+    if model:
+        return Pipeline(*parts)
+    pipeline = _DefaultPipeline(*parts)
+    pipeline.device = device
+    return pipeline
+
+
+def _sentences(parser: Parser, documents: list[Document]) -> list[Document]:
+    return [
+        document.cut_at([*document.sentence_starts, *document.paragraph_starts])
+        for document in parser.segment(documents)
+    ]
 
 
 def _several(items: Iterable[Item], kind: str) -> Iterable[Item]:

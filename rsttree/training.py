@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rsttree.core.document import Document
 from rsttree.core.scripts import script_shares
 from rsttree.core.tree import Added, Tree
+from rsttree.core.words import Word
 from rsttree.corpora import Corpus, load_corpus
 from rsttree.errors import RstError
 from rsttree.eval import evaluate
@@ -18,11 +20,11 @@ from rsttree.parsers.folder import MANIFEST, Manifest, read_manifest, save_model
 from rsttree.parsers.protocol import Item, Parser
 from rsttree.parsers.registry import find_parser, make_config
 from rsttree.pipeline import Device, Pipeline, load
+from rsttree.training_log import LOG, PLOT, record_epoch
 
-LOG = "log.jsonl"
 _WORKSPACE = "unfinished"
 _PLAN = "plan.json"
-_RAREST_SCRIPT = 0.02
+_RAREST_SCRIPT = 0.1
 
 
 class Progress:
@@ -62,7 +64,7 @@ def train(
     plan = {"parser": parser, "corpus": _fingerprint([*data.train, *data.dev]), "settings": manifest.config}
     if earlier:
         _check_same_plan(folder, earlier, plan)
-    run = _Run(folder, manifest, data.dev, device, progress or Progress())
+    run = _Run(folder, manifest, data, device, progress or Progress())
     write_atomically(run.workspace / _PLAN, json.dumps(plan))
     try:
         parser_type.fit(config, data.train, run)
@@ -82,26 +84,26 @@ def train(
 class _Run:
     folder: Path
     manifest: Manifest
-    dev: Sequence[Tree]
+    corpus: Corpus
     device: str
     progress: Progress
 
     def __post_init__(self) -> None:
         self.workspace = self.folder / _WORKSPACE
 
+    def words_of(self, document: Document) -> Sequence[Word]:
+        return self.corpus.words_of(document)
+
     def track(self, items: Sequence[Item], description: str) -> Iterable[Item]:
         return self.progress.track(items, description)
 
     def checkpoint(self, parser: Parser, epoch: int, losses: Mapping[str, float]) -> None:
-        scores = _dev_scores(Pipeline(parser, self.manifest, self.folder), self.dev)
+        scores = _dev_scores(Pipeline(parser, self.manifest, self.folder), self.corpus.dev)
         saved = read_manifest(self.folder).dev_scores if (self.folder / MANIFEST).exists() else None
         best = saved is None or _merit(scores) >= _merit(saved)
         if best:
             save_model(self.folder, parser, self.manifest.model_copy(update={"epoch": epoch, "dev_scores": scores}))
-        log = self.folder / LOG
-        lines = log.read_text("utf-8").splitlines(keepends=True) if log.exists() else []
-        lines = [line for line in lines if json.loads(line)["epoch"] < epoch]
-        write_atomically(log, "".join(lines) + json.dumps({"epoch": epoch, "losses": losses, "dev": scores}) + "\n")
+        record_epoch(self.folder, epoch, losses, scores)
         self.progress.report(epoch, losses, scores, best)
 
 
@@ -149,7 +151,7 @@ def _interrupted_plan(folder: Path, resume: bool) -> dict[str, Any] | None:
         return dict(json.loads(path.read_bytes()))
     if (folder / MANIFEST).exists():
         raise RstError(f"{folder}: already holds a finished model; name another folder, or delete this one")
-    if folder.is_file() or (folder / LOG).exists() or (folder / _WORKSPACE).exists():
+    if folder.is_file() or any((folder / name).exists() for name in (LOG, PLOT, _WORKSPACE)):
         raise RstError(f"{folder}: training would overwrite what is there; name another folder")
     return None
 

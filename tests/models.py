@@ -82,7 +82,9 @@ def tiny_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_settings(tmp_path_factory):
     """Settings under which the top-down parser learns the stories in a second or two."""
-    sizes = dict.fromkeys(["piece_size", "hidden_size", "split_size", "label_size"], 32)
+    sizes = dict.fromkeys(
+        ["piece_size", "hidden_size", "split_size", "label_size", "split_child_size", "label_child_size"], 32
+    )
     encoder = str(save_encoder(tmp_path_factory.mktemp("encoder")))
     return {"encoder": encoder, "epochs": 20, "learning_rate": 0.01, "dropout": 0.0, **sizes}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rsttree.benchmark.results import CONDITIONS, Benchmark, Run
-from rsttree.benchmark.tables import _blocks, _signatures
+from rsttree.benchmark.tables import blocks_of, signatures_of
 from rsttree.core.relations import KNOWN_CLASSES
 from rsttree.eval.counting import LENGTHS
 from rsttree.eval.labelling import AS_WRITTEN
@@ -44,8 +44,8 @@ def html_report(result: Benchmark) -> str:
     page = templates().get_template("benchmark/templates/report.html")
     return page.render(
         title=printable(f"Benchmark on {result.corpus} {result.partition}"),
-        summary=_blocks(result),
-        signatures=_signatures(result),
+        summary=blocks_of(result),
+        signatures=signatures_of(result),
         columns=columns,
         conditions=Counter(column.condition for column in columns),
         plots=_speed_plots(columns),

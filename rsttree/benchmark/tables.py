@@ -25,24 +25,24 @@ _COSTS: dict[str, Callable[[Cost], str | None]] = {
 
 
 def terminal_report(result: Benchmark) -> str:
-    blocks = [printable(block) if isinstance(block, str) else block.as_text() for block in _blocks(result)]
-    return "\n\n".join([*blocks, "\n".join(f"signature: {signature}" for signature in _signatures(result))]) + "\n"
+    blocks = [printable(block) if isinstance(block, str) else block.as_text() for block in blocks_of(result)]
+    return "\n\n".join([*blocks, "\n".join(f"signature: {signature}" for signature in signatures_of(result))]) + "\n"
 
 
 def markdown_report(result: Benchmark) -> str:
     """The terminal's tables, and the scores by genre."""
-    blocks = _blocks(result)
+    blocks = blocks_of(result)
     if result.genres:
         blocks += ["Parseval full by genre.", _genres(result)]
     texts = [escape_markdown(block) if isinstance(block, str) else block.as_markdown() for block in blocks]
-    return "\n\n".join([*texts, *(f"Signature: `{signature}`" for signature in _signatures(result))]) + "\n"
+    return "\n\n".join([*texts, *(f"Signature: `{signature}`" for signature in signatures_of(result))]) + "\n"
 
 
 def json_report(result: Benchmark) -> str:
     return json.dumps(result.as_dict(), indent=2, ensure_ascii=False) + "\n"
 
 
-def _blocks(result: Benchmark) -> list[str | Table]:
+def blocks_of(result: Benchmark) -> list[str | Table]:
     report = next(iter(result.systems[0].runs.values())).report
     blocks: list[str | Table] = [
         f"{result.corpus} {result.partition}: {describe(report, edus=False)}, {result.words:,} words.",
@@ -124,5 +124,5 @@ def _whole(number: float | None) -> str | None:
     return None if number is None else f"{number:,.0f}"
 
 
-def _signatures(result: Benchmark) -> list[str]:
+def signatures_of(result: Benchmark) -> list[str]:
     return sorted({run.report.signature for system in result.systems for run in system.runs.values()})

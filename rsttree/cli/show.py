@@ -27,22 +27,28 @@ def command(
     labels: Annotated[
         Literal["fine", "coarse"], typer.Option(help="Compare relations as written, or by class where that is known.")
     ] = "fine",
+    diagram: Annotated[
+        bool, typer.Option("--diagram", help="Draw the adversary's two-channel image of the tree.")
+    ] = False,
     source_format: From = None,
     encoding: Encoding = None,
 ) -> None:
     """Draw a tree, or two trees with their differences marked."""
-    if other is None:
+    if other is None and not diagram:
         run(Settings([file], output, to, source_format, encoding, takes_text=False), lambda: Task(as_tree), False)
         return
+    names = [file] if other is None else [file, other]
     path = Path(output) if output and output != STDIN else None
     kind = choose_format(to, output, "terminal").name
-    if kind not in ("terminal", "html"):
+    if diagram and (other is not None or kind not in ("terminal", "svg")):
+        raise RstError("--diagram draws one tree, in the terminal or as an .svg file")
+    if not diagram and kind not in ("terminal", "html"):
         raise RstError(f"two trees cannot be compared as {kind}; write an .html file, or draw them in the terminal")
-    trees = [_read(name, source_format, encoding) for name in (file, other)]
-    if path and path.exists() and any(name != STDIN and path.samefile(name) for name in (file, other)):
+    trees = [_read(name, source_format, encoding) for name in names]
+    if path and path.exists() and any(name != STDIN and path.samefile(name) for name in names):
         raise RstError(f"{path} is an input; choose another output")
     color = not path and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    drawing = _draw_pair(trees, [file, other], labels, kind, color)
+    drawing = _draw_channels(trees[0], kind) if diagram else _draw_pair(trees, names, labels, kind, color)
     if path:
         write_atomically(path, drawing)
     else:
@@ -62,6 +68,12 @@ def _read(name: str, format: str | None, encoding: str | None) -> Tree:
         return as_tree(job.item)
     except RstError as error:
         refuse(f"{name}: {error}")
+
+
+def _draw_channels(tree: Tree, kind: str) -> str:
+    from rsttree.render.channels import draw_channels_svg, draw_channels_terminal
+
+    return draw_channels_svg(tree) if kind == "svg" else draw_channels_terminal(tree)
 
 
 def _draw_pair(trees: list[Tree], titles: list[str], labels: Literal["fine", "coarse"], kind: str, color: bool) -> str:

@@ -3,7 +3,8 @@
 import unicodedata
 from collections import Counter
 
-_LETTERS_A_HAN_CHARACTER = 3  # so that shares of mixed text are roughly shares of its words
+# A character of these counts as several letters, so that shares of mixed text are roughly shares of its words.
+_LETTERS_A_CHARACTER = dict.fromkeys(["Han", "Hiragana", "Katakana", "Hangul"], 3)
 _ALIASES = {"Cjk": "Han", "Ideographic": "Han", "Katakana-Hiragana": "Katakana"}
 
 
@@ -15,5 +16,5 @@ def script_shares(text: str) -> dict[str, float]:
             plain = unicodedata.normalize("NFKC", character)[0]
             script = unicodedata.name(plain, "unnamed").split()[0].title()
             script = _ALIASES.get(script, script)
-            counts[script] += count * (_LETTERS_A_HAN_CHARACTER if script == "Han" else 1)
+            counts[script] += count * _LETTERS_A_CHARACTER.get(script, 1)
     return {script: count / counts.total() for script, count in counts.most_common()}

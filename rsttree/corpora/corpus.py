@@ -5,7 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rsttree.core.document import Document
 from rsttree.core.tree import Tree
+from rsttree.core.words import Word
+from rsttree.corpora.syntax import read_words
 from rsttree.errors import RstError
 
 ALL = "all"
@@ -21,6 +24,8 @@ class Corpus:
     files: Mapping[str, Sequence[Path]] = field(repr=False)
     read: Callable[[Sequence[Path]], list[Tree]] = field(repr=False)
     has_genres: bool = False
+    syntax: Path | None = None
+    """The folder of the training documents' CoNLL-U files."""
     _trees: dict[str, list[Tree]] = field(default_factory=dict, repr=False, compare=False)
 
     @property
@@ -49,6 +54,10 @@ class Corpus:
                 )
             self._trees[name] = trees
         return self._trees[name]
+
+    def words_of(self, document: Document) -> list[Word]:
+        """The syntax of a training document. Empty in a corpus without it."""
+        return read_words(self.syntax, document) if self.syntax else []
 
     def genre_of(self, document: str) -> str:
         """The middle of a name such as `GUM_news_iodine`. Empty in a corpus without genres."""

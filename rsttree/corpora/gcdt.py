@@ -22,7 +22,9 @@ def find(folder: Path) -> Corpus | None:
         return None
     parts = [data / "rs3" / name for name in ("train", "dev", "test", "double")]
     files = {part.name: list(tree_files(part).values()) for part in parts if part.is_dir()}
-    return Corpus("GCDT", "zh", files, lambda paths: _read(paths, data / "xml"), has_genres=True)
+    return Corpus(
+        "GCDT", "zh", files, lambda paths: _read(paths, data / "xml"), has_genres=True, syntax=data / "conllu" / "train"
+    )
 
 
 def _read(paths: Sequence[Path], xml: Path) -> list[Tree]:

@@ -26,7 +26,9 @@ def find(folder: Path) -> Corpus | None:
         if 0 < len(missing) < len(names):
             log.warning("%s: %d documents of %s have no tree, such as %s", folder, len(missing), partition, missing[0])
         files[partition] = [present[name] for name in names if name in present]
-    return Corpus("GUM", "en", files, lambda paths: _read(paths, folder / "dep"), has_genres=True)
+    return Corpus(
+        "GUM", "en", files, lambda paths: _read(paths, folder / "dep"), has_genres=True, syntax=folder / "dep"
+    )
 
 
 def _splits(path: Path) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rsttree.core.document import Document
 from rsttree.core.tree import Tree
+from rsttree.core.words import Word
 
 Item = TypeVar("Item")
 
@@ -35,6 +36,9 @@ class Run(Protocol):
 
     workspace: Path
     """A folder for checkpoints. It holds what an interrupted run left, and is removed when training ends."""
+
+    def words_of(self, document: Document) -> Sequence[Word]:
+        """The syntax of a training document, where the corpus has it. There is none at parse time."""
 
     def track(self, items: Sequence[Item], description: str) -> Iterable[Item]:
         """The items, with progress shown to the user."""

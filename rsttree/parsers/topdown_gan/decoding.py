@@ -1,45 +1,60 @@
-"""Greedy top-down decoding of many documents in lockstep."""
+"""Running the decoder over many documents at once: greedily in lockstep, or forced along known trees."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
+from rsttree.core.diagram import Splits
 from rsttree.core.document import Document
 from rsttree.core.labels import split_label
 from rsttree.core.tree import Tree, TreeBuilder
-from rsttree.parsers.topdown_gan.network import Network, Spans
-from rsttree.parsers.topdown_gan.ragged import Indices
-from rsttree.parsers.topdown_gan.segmenter import Edus
+from rsttree.parsers.topdown_gan.network import Network
+from rsttree.parsers.topdown_gan.ragged import Indices, take
+from rsttree.parsers.topdown_gan.recurrence import run_gru
+from rsttree.parsers.topdown_gan.scorer import Spans, SplitPoints
 
 
-class Decisions(NamedTuple):
-    """The inner nodes of a document's binary tree in pre-order, the order in which the decoder meets them."""
-
-    start: Indices
-    split: Indices
-    end: Indices
-    label: Indices
+class Decoded(NamedTuple):
+    splits: Splits
     confidence: NDArray[np.float32]
 
 
-def decode(network: Network, edus: Edus) -> list[Decisions]:
+class Forced(NamedTuple):
+    """Log-probabilities with a row for each decision of the trees, in turn."""
+
+    trees: Sequence[Splits]
+    split_scores: Tensor
+    label_scores: Tensor
+
+
+def force(network: Network, points: SplitPoints, trees: Sequence[Splits]) -> Forced:
+    """Score all the decisions of known trees in one pass."""
+    start, split, end = np.concatenate(trees, axis=1)[:3] + _first_edus(points)[points.layout.row]
+    spans = Spans(start, end)
+    states = run_gru(network.decoder, points.layout, network.decoder_inputs(points, spans), points.initial)
+    split_scores = network.score_splits(network.split_scorer.tabulate(points), states, spans)
+    return Forced(trees, split_scores, network.score_labels(points, states, spans, split))
+
+
+@torch.no_grad()
+def decode(network: Network, points: SplitPoints) -> list[Decoded]:
     """The decoder's stack is implicit: in pre-order a left child comes next, and its sister after all its splits."""
-    points = network(edus)
-    steps, tables = points.layout, network.split_scorer.tabulate(points)
+    steps, tables, firsts = points.layout, network.split_scorer.tabulate(points), _first_edus(points)
     start, split, end = np.zeros((3, len(steps.row)), dtype=np.int64)
-    start[steps.starts], end[steps.starts] = edus.layout.starts, edus.layout.ends
+    start[steps.starts], end[steps.starts] = firsts, firsts + steps.lengths + 1
     states = points.initial.new_empty(len(steps.row), points.initial.shape[1])
-    split_scores = states.new_empty(len(states))
+    split_scores = states.new_zeros(len(states))
     for step in range(steps.lengths.max()):
         now = steps.starts[steps.lengths > step] + step
         spans = Spans(start[now], end[now])
-        previous = states[now - 1] if step else points.initial
+        previous = take(states, now - 1) if step else points.initial
         states[now] = state = network.decoder(network.decoder_inputs(points, spans)[None], previous[None])[0][0]
         if (spans.end - spans.start).max() == 2:
-            split_scores[now], split[now] = 0, spans.start + 1
+            split[now] = spans.start + 1
             continue
         split_scores[now], best = network.score_splits(tables, state, spans).max(1)
         split[now] = chosen = spans.start + 1 + best.numpy(force=True)
@@ -48,16 +63,22 @@ def decode(network: Network, edus: Edus) -> list[Decisions]:
             start[at[branches]], end[at[branches]] = first[branches], last[branches]
 
     label_scores, labels = network.score_labels(points, states, Spans(start, end), split).max(1)
-    confidence = torch.exp(split_scores + label_scores)
-    shift = edus.layout.starts[steps.row]
-    columns = start - shift, split - shift, end - shift, labels.numpy(force=True), confidence.numpy(force=True)
-    return [Decisions(*parts) for parts in zip(*(np.split(c, steps.ends[:-1]) for c in columns), strict=True)]
+    confidence = torch.exp(split_scores + label_scores).numpy(force=True)
+    splits = np.stack([*(np.stack([start, split, end]) - firsts[steps.row]), labels.numpy(force=True)])
+    rows = map(slice, steps.starts, steps.ends)
+    return [Decoded(Splits(*splits[:, document]), confidence[document]) for document in rows]
 
 
-def build_tree(document: Document, decisions: Decisions | None, labels: Sequence[str]) -> Tree:
+def build_tree(document: Document, decoded: Decoded | None, labels: Sequence[str]) -> Tree:
     builder = TreeBuilder(document)
     widest = list(range(len(document.edus)))  # the widest node so far that starts at each EDU
-    for start, split, _, label, confidence in zip(*(column[::-1].tolist() for column in decisions or ()), strict=True):
+    columns: list[NDArray[Any]] = [*decoded.splits, decoded.confidence] if decoded else []
+    for start, split, _, label, confidence in zip(*(column[::-1].tolist() for column in columns), strict=True):
         children = widest[start], widest[split]
         widest[start] = builder.branch(children, *split_label(labels[label]), confidence=round(confidence, 3))
     return builder.build()
+
+
+def _first_edus(points: SplitPoints) -> Indices:
+    """Each document has one more EDU than splits."""
+    return points.layout.starts + np.arange(len(points.layout.starts))

@@ -1,132 +1,80 @@
-"""From EDU vectors to scores for splits and labels: section 3 of Zhang, Kong & Zhou (2021).
+"""From EDU vectors to scores for splits and labels: section 3 of Zhang, Kong & Zhou (2021)."""
 
-EDUs are numbered through the whole batch, and split k lies before EDU k. A span [start, end) may split at any k
-with start < k < end.
-"""
-
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from rsttree.core.labels import split_label
 from rsttree.parsers.topdown_gan.config import TopDownConfig
-from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
-from rsttree.parsers.topdown_gan.recurrence import run_gru
-from rsttree.parsers.topdown_gan.segmenter import Edus
+from rsttree.parsers.topdown_gan.edu_encoders import Edus
+from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, put, take, upload
+from rsttree.parsers.topdown_gan.recurrence import final_states, run_gru
+from rsttree.parsers.topdown_gan.scorer import Scorer, Spans, SplitPoints, Tables
 
-_BOUNDARY_SIZE = 30
-_BIAFFINE_SIZE = 64
-
-
-class Spans(NamedTuple):
-    start: Indices
-    end: Indices
-
-
-class SplitPoints(NamedTuple):
-    """What the decoder reads. Tensors have a row for each EDU; a document's first row of `splits` is unused."""
-
-    layout: Ragged
-    """One row for each document, as long as it has splits, which is also how many decisions it takes."""
-    edus: Tensor
-    splits: Tensor
-    openings: Tensor
-    initial: Tensor
-
-
-class Tables(NamedTuple):
-    """The parts of a scorer's work that do not depend on the span, done once."""
-
-    keys: Tensor
-    as_split: Tensor
-    as_first: Tensor
-    as_last: Tensor
-    left_sums: Tensor
-    right_sums: Tensor
-    counts: Tensor
-
-
-class Scorer(nn.Module):
-    """Scores a split of a span: the paper's biaffine function, plus a layer that sees both children."""
-
-    def __init__(self, config: TopDownConfig, size: int, outputs: int) -> None:
-        super().__init__()
-        hidden = config.hidden_size
-        self.size, self.outputs = size, outputs
-        self.from_split = nn.Linear(hidden, _BIAFFINE_SIZE + size)
-        self.from_state = nn.Linear(hidden, _BIAFFINE_SIZE + size)
-        self.biaffine = nn.Linear(_BIAFFINE_SIZE, outputs * _BIAFFINE_SIZE)
-        self.from_edu = nn.Linear(hidden, 4 * size + 1)
-        self.from_sizes = nn.Linear(6, size)
-        self.output = nn.Linear(size, outputs)
-        self.dropout = nn.Dropout(config.dropout)
-        nn.init.zeros_(self.biaffine.weight)
-        nn.init.zeros_(self.biaffine.bias)
-
-    def tabulate(self, points: SplitPoints) -> Tables:
-        keys, as_split = self.from_split(points.splits).split([_BIAFFINE_SIZE, self.size], dim=1)
-        first, last, left, right, salience = self.from_edu(points.edus).split(self.size, dim=1)
-        weight = salience.sigmoid() + 1e-3
-        left_sums, right_sums = (_running_sums(torch.cat([side * weight, weight], dim=1)) for side in (left, right))
-        counts = _running_sums(F.pad(points.openings, (1, 0), value=1))
-        return Tables(self.dropout(keys.relu()), as_split, first, last, left_sums, right_sums, counts)
-
-    def forward(self, tables: Tables, states: Tensor, spans: Spans, span_of: Indices, splits: Indices) -> Tensor:
-        """[splits, outputs]. `span_of` says which of the spans, and of their decoder states, each split belongs to."""
-        places = np.stack([span_of, spans.start[span_of], splits, spans.end[span_of]])
-        owner, start, split, end = torch.from_numpy(places).to(states.device)
-        queries, from_state = self.from_state(states).split([_BIAFFINE_SIZE, self.size], dim=1)
-        forms = self.biaffine(self.dropout(queries.relu())).unflatten(1, (self.outputs, _BIAFFINE_SIZE))
-        biaffine = (_rows(forms, owner) * _rows(tables.keys, split)[:, None]).sum(2) / _BIAFFINE_SIZE**0.5
-
-        from_span = from_state + tables.as_first[spans.start] + tables.as_last[spans.end - 1]
-        counts = tables.counts
-        inner_boundaries = torch.cat([counts[split] - counts[start + 1], counts[end] - counts[split + 1]], dim=1)
-        children = (
-            _rows(from_span, owner)
-            + _rows(tables.as_split, split)
-            + _mean(tables.left_sums, start, split)
-            + _mean(tables.right_sums, split, end)
-            + self.from_sizes(inner_boundaries.float().log1p())
-        )
-        scores: Tensor = biaffine + self.output(self.dropout(F.gelu(children)))
-        return scores
+_NUCLEARITY_SIZE = 32
 
 
 class Network(nn.Module):
-    def __init__(self, config: TopDownConfig, labels: int) -> None:
+    def __init__(self, config: TopDownConfig, labels: Sequence[str]) -> None:
         super().__init__()
-        size = config.hidden_size
-        self.context = nn.GRU(size, size // 2, bidirectional=True)
+        size, self.dummies = config.hidden_size, int(config.dummy_splits)
+        self.context = nn.GRU(size, size // 2, bidirectional=True) if config.context_gru else None
         self.context_norm = nn.LayerNorm(size)
         self.convolution = nn.Linear(2 * size, size, bias=False)
-        self.boundary = nn.Linear(2, _BOUNDARY_SIZE)
-        self.split_encoder = nn.GRU(size + _BOUNDARY_SIZE, size // 2, bidirectional=True)
+        self.boundary = nn.Linear(2, config.boundary_size) if config.boundary_size else None
+        self.split_encoder = nn.GRU(size + config.boundary_size, size // 2, bidirectional=True)
         self.split_norm = nn.LayerNorm(size)
+        self.attention = nn.MultiheadAttention(size, config.attention_heads) if config.attention_heads else None
         self.decoder = nn.GRU(2 * size, size)
-        self.split_scorer = Scorer(config, config.split_size, 1)
-        self.label_scorer = Scorer(config, config.label_size, labels)
+        self.split_scorer = Scorer(config, config.split_size, config.split_child_size, 1)
         self.dropout = nn.Dropout(config.dropout)
+
+        # For each label scorer, which of its outputs each N-R label needs.
+        self._outputs = [np.arange(len(labels))]
+        sizes = [config.label_size]
+        if config.three_classifiers:
+            parts = zip(*map(split_label, labels), strict=True)
+            self._outputs = [np.unique(part, return_inverse=True)[1] for part in parts]
+            sizes = [_NUCLEARITY_SIZE, config.label_size]
+        self.label_scorers = nn.ModuleList(
+            Scorer(config, size, config.label_child_size, int(outputs.max()) + 1)
+            for size, outputs in zip(sizes, self._outputs, strict=True)
+        )
 
     def forward(self, edus: Edus) -> SplitPoints:
         """Encode the split points of documents that each have two or more EDUs."""
-        vectors = self.context_norm(edus.vectors + run_gru(self.context, edus.layout, self.dropout(edus.vectors)))
-        layout = Ragged(edus.layout.lengths - 1)
-        after = layout.counting_from(edus.layout.starts + 1)
-        pairs = self.convolution(torch.cat([vectors[after - 1], vectors[after]], dim=1)).relu()
-        boundaries = self.boundary(3 * edus.openings[after])
-        states = run_gru(self.split_encoder, layout, torch.cat([self.dropout(pairs), boundaries], dim=1))
-        forwards, backwards = states.chunk(2, dim=1)
-        initial = torch.cat([forwards[layout.ends - 1], backwards[layout.starts]], dim=1)
-        splits = torch.zeros_like(vectors)
-        splits[after] = self.split_norm(states + pairs)
-        return SplitPoints(layout, self.dropout(vectors), self.dropout(splits), edus.openings, initial)
+        vectors = edus.vectors
+        if self.context:
+            vectors = vectors + run_gru(self.context, edus.layout, self.dropout(vectors))
+        vectors = self.context_norm(vectors)
 
-    @staticmethod
-    def decoder_inputs(points: SplitPoints, spans: Spans) -> Tensor:
-        return torch.cat([points.splits[spans.start + 1], points.splits[spans.end - 1]], dim=1)
+        # Beyond a document's ends lies a row of zeros, added after the batch's last EDU.
+        outside, points = len(vectors), Ragged(edus.layout.lengths - 1 + 2 * self.dummies)
+        right = points.counting_from(edus.layout.starts + 1 - self.dummies)
+        left = np.where(right > edus.layout.starts[points.row], right - 1, outside)
+        right = np.where(right < edus.layout.ends[points.row], right, outside)
+        padded, openings = F.pad(vectors, (0, 0, 0, 1)), F.pad(edus.openings, (0, 0, 0, 1), value=1)
+        pairs = self.convolution(torch.cat([take(padded, left), take(padded, right)], dim=1)).relu()
+        boundaries = [self.boundary(3 * take(openings, right))] if self.boundary else []
+        states = run_gru(self.split_encoder, points, torch.cat([self.dropout(pairs), *boundaries], dim=1))
+        splits = self.dropout(self._attend(self.split_norm(states + pairs), points))
+        before, after = (put(torch.zeros_like(padded), edu, splits)[:-1] for edu in (right, left))
+        decisions, initial = Ragged(edus.layout.lengths - 1), final_states(points, states)
+        return SplitPoints(decisions, self.dropout(vectors), before, after, edus.openings, initial)
+
+    def _attend(self, splits: Tensor, layout: Ragged) -> Tensor:
+        if not self.attention:
+            return splits
+        documents = splits.split(layout.lengths.tolist())
+        return splits + torch.cat([self.attention(rows, rows, rows, need_weights=False)[0] for rows in documents])
+
+    def decoder_inputs(self, points: SplitPoints, spans: Spans) -> Tensor:
+        """A span's first and last candidate split, or with dummy splits its outer boundaries."""
+        opening, closing = (points.before, points.after) if self.dummies else (points.after, points.before)
+        return torch.cat([take(opening, spans.start), take(closing, spans.end - 1)], dim=1)
 
     def score_splits(self, tables: Tables, states: Tensor, spans: Spans) -> Tensor:
         """Log-probabilities [spans, most candidates], where column c is the split at `start + 1 + c`."""
@@ -136,20 +84,9 @@ class Network(nn.Module):
 
     def score_labels(self, points: SplitPoints, states: Tensor, spans: Spans, splits: Indices) -> Tensor:
         """Log-probabilities [spans, labels], with each span cut at its split."""
-        tables = self.label_scorer.tabulate(points)
-        scores: Tensor = self.label_scorer(tables, states, spans, np.arange(len(splits)), splits)
-        return scores.log_softmax(1)
-
-
-def _running_sums(values: Tensor) -> Tensor:
-    # In double precision, so that a span's sum does not depend on how much of the batch lies before it.
-    return F.pad(values.double().cumsum(0), (0, 0, 1, 0))
-
-
-def _mean(sums: Tensor, start: Tensor, end: Tensor) -> Tensor:
-    weighted = (_rows(sums, end) - _rows(sums, start)).float()
-    return weighted[:, :-1] / weighted[:, -1:]
-
-
-def _rows(table: Tensor, indices: Tensor) -> Tensor:
-    return table.index_select(0, indices)  # its gradient is quicker than that of `table[indices]`, and deterministic
+        parts = []
+        for scorer, outputs in zip(self.label_scorers, self._outputs, strict=True):
+            assert isinstance(scorer, Scorer)
+            scores = scorer(scorer.tabulate(points), states, spans, np.arange(len(splits)), splits)
+            parts.append(scores.log_softmax(1).index_select(1, upload(outputs, scores)))
+        return torch.stack(parts).sum(0)

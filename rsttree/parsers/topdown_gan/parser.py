@@ -8,16 +8,15 @@ import torch
 from torch import Tensor
 
 from rsttree.core.binarize import binarize
+from rsttree.core.diagram import label_set
 from rsttree.core.document import Document
 from rsttree.core.forest import join_forest
-from rsttree.core.labels import merge_label
-from rsttree.core.tree import Added, Tree
-from rsttree.errors import RstError
+from rsttree.core.tree import Tree
+from rsttree.errors import RstError, log
 from rsttree.parsers.protocol import ParserConfig, Pretrained, Run
 from rsttree.parsers.topdown_gan.config import PRESETS, TopDownConfig
 from rsttree.parsers.topdown_gan.decoding import build_tree, decode
 from rsttree.parsers.topdown_gan.model import Model, choose_device
-from rsttree.parsers.topdown_gan.pieces import Pieces
 from rsttree.parsers.topdown_gan.pretrained import pin
 from rsttree.parsers.topdown_gan.segmenter import Tagged, cut
 from rsttree.parsers.topdown_gan.supervision import Example
@@ -33,7 +32,7 @@ class TopDownParser:
 
     def __init__(self, config: TopDownConfig, labels: Sequence[str], encoder: Pretrained) -> None:
         self.labels, self.encoder = labels, encoder
-        self.model = Model(config, encoder, len(labels)).eval()
+        self.model = Model(config, encoder, labels).eval()
         self._pretrained: dict[str, Tensor] = {
             name: weight.detach().clone() for name, weight in pretrained_part(self.model.learned()).items()
         }
@@ -44,14 +43,21 @@ class TopDownParser:
 
     @classmethod
     def fit(cls, config: TopDownConfig, trees: Sequence[Tree], run: Run) -> None:
+        parser, trainer = cls.untrained(config, trees, run)
+        trainer.train(lambda *epoch: run.checkpoint(parser, *epoch))
+
+    @classmethod
+    def untrained(cls, config: TopDownConfig, trees: Sequence[Tree], run: Run) -> tuple[Self, Trainer]:
         device = choose_device(run.device)
+        words = [run.words_of(tree.document) if config.learns_syntax else () for tree in trees]
+        if config.pos_size and not any(words):
+            log.warning("this corpus has no parts of speech, so their embeddings will carry nothing of syntax")
         trees = [binarize(join_forest(tree)) for tree in trees]
-        labels = sorted({merge_label(node) for tree in trees for node in tree.branches if node.added is not Added.JOIN})
         torch.manual_seed(config.seed)
-        parser = cls(config, labels, pin(config.encoder))
+        parser = cls(config, label_set(trees), pin(config.encoder))
         tokenized = parser.model.encoder.tokenize([tree.document for tree in trees])
-        examples = [Example.of(tree, pieces, labels) for tree, pieces in zip(trees, tokenized, strict=True)]
-        Trainer(parser.model.to(device), examples, run).train(lambda *epoch: run.checkpoint(parser, *epoch))
+        examples = [Example.of(*parts, parser.labels) for parts in zip(trees, tokenized, words, strict=True)]
+        return parser, Trainer(parser.model.to(device), examples, run)
 
     @torch.no_grad()
     def segment(self, documents: Sequence[Document]) -> list[Document]:
@@ -61,18 +67,19 @@ class TopDownParser:
     def parse(self, documents: Sequence[Document]) -> list[Tree]:
         if not documents:
             return []
-        documents, pieces, tagged = self._segment(documents)
+        documents, tagged = self._segment(documents)
+        edus = [pieces.of_edus(document) for pieces, document in zip(tagged.documents, documents, strict=True)]
         rows = [row for row, document in enumerate(documents) if len(document.edus) > 1]
-        ranges = [pieces[row].of_edus(documents[row]) + tagged.layout.starts[row] for row in rows]
-        decoded = decode(self.model.network, self.model.segmenter.pool(tagged, ranges)) if rows else []
-        decisions = dict(zip(rows, decoded, strict=True))
-        return [build_tree(document, decisions.get(row), self.labels) for row, document in enumerate(documents)]
+        decoded = {}
+        if rows:
+            points = self.model.split_points(tagged, edus, [(row, slice(None)) for row in rows])
+            decoded = dict(zip(rows, decode(self.model.network, points), strict=True))
+        return [build_tree(document, decoded.get(row), self.labels) for row, document in enumerate(documents)]
 
-    def _segment(self, documents: Sequence[Document]) -> tuple[list[Document], list[Pieces], Tagged]:
-        pieces = self.model.encoder.tokenize(documents)
-        tagged = self.model.tag(pieces)
+    def _segment(self, documents: Sequence[Document]) -> tuple[list[Document], Tagged]:
+        tagged = self.model.tag(self.model.encoder.tokenize(documents))
         scores = tagged.tag_scores.cpu().split(tagged.layout.lengths.tolist())
-        return [cut(*parts) for parts in zip(documents, pieces, scores, strict=True)], pieces, tagged
+        return [cut(*parts) for parts in zip(documents, tagged.documents, scores, strict=True)], tagged
 
     def save(self) -> dict[str, bytes]:
         return {_WEIGHTS: pack(self.model.learned(), self._pretrained)}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rsttree.core.document import Document
 from rsttree.core.layout import likely_sentence_starts
 from rsttree.parsers.reading import UNSPACED_SCRIPT, Reading
-from rsttree.parsers.topdown_gan.ragged import Indices
+from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
 
 # What an uncased or whitespace-blind tokeniser hides from the encoder: the columns of `Pieces.shapes`.
 CAPITAL, AFTER_SPACE, OPENS_PARAGRAPH, CLOSES_PARAGRAPH, IN_SOLE_PARAGRAPH = range(5)
@@ -54,6 +54,16 @@ class Pieces:
         shapes = self.shapes.copy()
         _mark_paragraphs(shapes, self.starts, ())
         return Pieces(self.ids, self.starts, shapes, self.may_open_edu, self.break_strength)
+
+    def with_markers(self, edus: Indices, markers: Sequence[int]) -> "Pieces":
+        """The pieces of each EDU followed by the markers, with windows cut between EDUs wherever they can be."""
+        first, end = edus
+        rows = Ragged(end - first + len(markers))
+        past_end = rows.counting_from(first - end)
+        is_marker, source = past_end >= 0, np.minimum(past_end, -1) + end[rows.row]
+        ids = np.where(is_marker, np.array(markers)[past_end.clip(0)], self.ids[source])
+        opens = rows.column == 0
+        return Pieces(ids, self.starts[source], self.shapes[source] & ~is_marker[:, None], opens, opens * np.int8(2))
 
     def opening(self, offsets: Sequence[int]) -> Indices:
         """The first piece at or after each offset, for those that have one."""

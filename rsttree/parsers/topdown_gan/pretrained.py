@@ -17,8 +17,8 @@ from rsttree.parsers.protocol import Pretrained
 
 
 def pin(name: str) -> Pretrained:
-    """The version that a hub name or a folder holds now."""
-    if Path(name).is_dir():
+    """The version that a hub name, a folder or a file of word vectors holds now."""
+    if Path(name).exists():
         return Pretrained(str(Path(name).resolve()), _checksum(Path(name)))
     with _loading(name):
         return Pretrained(name, Path(hf_hub_download(name, "config.json")).parent.name)
@@ -27,8 +27,8 @@ def pin(name: str) -> Pretrained:
 def load_pretrained(source: Pretrained, layers: Sequence[int]) -> tuple[Any, Any, list[int]]:
     """The model without the layers above those wanted, its tokeniser, and the layers: by default the upper ones."""
     local = Path(source.name).is_absolute()
-    if local and _checksum(Path(source.name)) != source.revision:
-        raise RstError(f"the encoder that it was trained on is no longer in {source.name}; put it back, or retrain")
+    if local:
+        check_unchanged(source)
     where: dict[str, Any] = {"revision": None if local else source.revision, "trust_remote_code": False}
     with _loading(source.name):
         config = AutoConfig.from_pretrained(source.name, **where)
@@ -40,16 +40,25 @@ def load_pretrained(source: Pretrained, layers: Sequence[int]) -> tuple[Any, Any
             config.num_hidden_layers = max(layers[-1], 1)
         if hasattr(config, "attention_probs_dropout_prob"):
             config.attention_probs_dropout_prob = 0.0  # which lets attention use the fused kernel in training
-        model = AutoModel.from_pretrained(source.name, config=config, dtype=torch.float32, **where)
+        model = AutoModel.from_pretrained(source.name, config=config, dtype=torch.float32, use_kernels=False, **where)
         tokenizer = AutoTokenizer.from_pretrained(source.name, **where)
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
     return model.get_encoder() if config.is_encoder_decoder else model, tokenizer, layers
 
 
-def _checksum(folder: Path) -> str:
+def is_vector_file(source: Pretrained) -> bool:
+    return Path(source.name).is_file()
+
+
+def check_unchanged(source: Pretrained) -> None:
+    if _checksum(Path(source.name)) != source.revision:
+        raise RstError(f"the encoder that it was trained on is no longer at {source.name}; put it back, or retrain")
+
+
+def _checksum(place: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
+    for path in [place] if place.is_file() else sorted([*place.glob("*.safetensors"), *place.glob("*.bin")]):
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()

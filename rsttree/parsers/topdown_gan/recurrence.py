@@ -11,30 +11,36 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import PackedSequence
 
-from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
+from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, take
 
 
 def run_gru(gru: nn.GRU, layout: Ragged, inputs: Tensor, initial: Tensor | None = None) -> Tensor:
     """A one-layer GRU's outputs over each row, none of them empty. Only a one-way GRU takes `initial` states."""
-    if inputs.is_cuda or not torch.is_grad_enabled():
-        return run_packed(gru, layout, inputs, initial)
+    if not inputs.is_cpu or not torch.is_grad_enabled():
+        return _run_packed(gru, layout, inputs, initial)
     with torch.no_grad():
-        states = run_packed(gru, layout, inputs, initial).split(gru.hidden_size, dim=1)
+        states = _run_packed(gru, layout, inputs, initial).split(gru.hidden_size, dim=1)
     if initial is None:
         initial = inputs.new_zeros(len(layout.lengths), gru.hidden_size)
     outputs = []
     for known, weights, step in zip(states, gru.all_weights, (1, -1), strict=False):
         time = layout.column if step == 1 else layout.lengths[layout.row] - 1 - layout.column
-        previous = torch.where(torch.from_numpy(time == 0)[:, None], initial[layout.row], known.roll(step, 0))
+        previous = torch.where(torch.from_numpy(time == 0)[:, None], take(initial, layout.row), known.roll(step, 0))
         outputs.append(_all_steps(inputs, previous, weights, _by_time(layout, time), np.bincount(time).tolist()))
     return torch.cat(outputs, dim=1)
 
 
-def run_packed(gru: nn.GRU, layout: Ragged, inputs: Tensor, initial: Tensor | None = None) -> Tensor:
+def final_states(layout: Ragged, outputs: Tensor) -> Tensor:
+    """The state in which each direction of a BiGRU ends each row."""
+    forwards, backwards = outputs.chunk(2, dim=1)
+    return torch.cat([take(forwards, layout.ends - 1), take(backwards, layout.starts)], dim=1)
+
+
+def _run_packed(gru: nn.GRU, layout: Ragged, inputs: Tensor, initial: Tensor | None = None) -> Tensor:
     order = _by_time(layout, layout.column)
-    state = None if initial is None else initial[np.argsort(-layout.lengths, kind="stable")][None]
-    outputs: PackedSequence = gru(PackedSequence(inputs[order], torch.from_numpy(np.bincount(layout.column))), state)[0]
-    return outputs.data[np.argsort(order)]
+    state = None if initial is None else take(initial, np.argsort(-layout.lengths, kind="stable"))[None]
+    packed = PackedSequence(take(inputs, order), torch.from_numpy(np.bincount(layout.column)))
+    return take(gru(packed, state)[0].data, np.argsort(order))
 
 
 def _by_time(layout: Ragged, time: Indices) -> Indices:

@@ -1,4 +1,4 @@
-"""From encoder states to EDUs: a tag for each piece, and a vector for each EDU."""
+"""From encoder states to a tag for each piece, and from the tags to EDUs and sentences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from rsttree.core.document import Document
+from rsttree.core.words import FUNCTIONS, PARTS_OF_SPEECH
 from rsttree.parsers.topdown_gan.config import TopDownConfig
-from rsttree.parsers.topdown_gan.pieces import CLOSES_PARAGRAPH, IN_SOLE_PARAGRAPH, OPENS_PARAGRAPH, SHAPES, Pieces
-from rsttree.parsers.topdown_gan.ragged import Indices, Ragged
+from rsttree.parsers.topdown_gan.pieces import OPENS_PARAGRAPH, SHAPES, Pieces
+from rsttree.parsers.topdown_gan.ragged import Ragged, upload
 
 INSIDE, OPENS_EDU, OPENS_SENTENCE = range(3)
 _DILATIONS = (1, 2)
@@ -21,19 +22,15 @@ _DILATIONS = (1, 2)
 class Tagged(NamedTuple):
     """The pieces of a batch of documents, end to end."""
 
+    documents: Sequence[Pieces]
     layout: Ragged
+    words: Tensor
     states: Tensor
+    """Each piece's vector before and after it has met its neighbours'."""
     shapes: Tensor
     tag_scores: Tensor
-
-
-class Edus(NamedTuple):
-    """The EDUs of a batch of documents, end to end."""
-
-    layout: Ragged
-    vectors: Tensor
-    openings: Tensor
-    """[EDUs, 2]: how surely each opens a sentence, and whether it opens a paragraph."""
+    syntax_scores: Tensor
+    """Parts of speech, then functions. It has no columns unless the model learns syntax."""
 
 
 class Segmenter(nn.Module):
@@ -51,7 +48,7 @@ class Segmenter(nn.Module):
         self.convolutions = nn.ModuleList(nn.Linear(size, 3 * size) for _ in _DILATIONS)
         self.norm = nn.LayerNorm(size)
         self.tags = nn.Linear(size, 3)
-        self.edu = nn.Linear(3 * size + 5, config.hidden_size)
+        self.syntax = nn.Linear(size, len(PARTS_OF_SPEECH) + len(FUNCTIONS)) if config.learns_syntax else None
         self.dropout = nn.Dropout(config.dropout)
 
     def standardise_like(self, states: Tensor) -> None:
@@ -65,34 +62,18 @@ class Segmenter(nn.Module):
         projected: Tensor = self.projection(self.dropout((states * weights).sum(1) - (self.mean * weights).sum(0)))
         return projected
 
-    def forward(self, documents: Sequence[Pieces], states: Tensor) -> Tagged:
+    def forward(self, documents: Sequence[Pieces], words: Tensor) -> Tagged:
         layout = Ragged([len(pieces) for pieces in documents])
-        shapes = states.new_tensor(np.concatenate([pieces.shapes for pieces in documents]))
-        states = states + self.shapes(shapes)
+        shapes = upload(np.concatenate([pieces.shapes for pieces in documents]), words)
+        states = words + self.shapes(shapes)
         for convolution, step in zip(self.convolutions, _DILATIONS, strict=True):
-            same_document = states.new_tensor(layout.column >= step)[:, None]
+            same_document = upload(layout.column >= step, states)[:, None]
             left, centre, right = convolution(states).chunk(3, dim=1)
             window = centre + left.roll(step, 0) * same_document + (right * same_document).roll(-step, 0)
             states = states + self.dropout(F.gelu(window))
         states = self.norm(states)
-        return Tagged(layout, states, shapes, self.tags(states))
-
-    def pool(self, tagged: Tagged, ranges: Sequence[Indices]) -> Edus:
-        """An EDU is its first, last and mean piece, its length, and the boundaries that it touches.
-
-        `ranges` has an array [2, EDUs] for each tree to be built, of places among all the tagged pieces.
-        """
-        layout = Ragged([edus.shape[1] for edus in ranges])
-        first, end = np.concatenate(ranges, axis=1)
-        inner, states = Ragged(end - first), tagged.states
-        members, bags = (torch.from_numpy(a).to(states.device) for a in (inner.counting_from(first), inner.starts))
-        paragraph = tagged.shapes[first, OPENS_PARAGRAPH]
-        sentence = tagged.tag_scores.detach()[first, OPENS_EDU:].softmax(1)[:, 1].maximum(paragraph)
-        length = states.new_tensor(np.log(inner.lengths) - 2)
-        ending, sole = tagged.shapes[end - 1, CLOSES_PARAGRAPH], tagged.shapes[first, IN_SOLE_PARAGRAPH]
-        flags = torch.stack([sentence, paragraph, ending, sole, length], dim=1)
-        content = torch.cat([states[first], states[end - 1], F.embedding_bag(members, states, bags)], dim=1)
-        return Edus(layout, self.edu(torch.cat([self.dropout(content), 3 * flags], dim=1)), flags[:, :2])
+        syntax = self.syntax(states) if self.syntax else states[:, :0]
+        return Tagged(documents, layout, words, states, shapes, self.tags(states), syntax)
 
 
 def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:

@@ -1,17 +1,19 @@
-"""The training loop: optimisation, weight averaging, and checkpoints from which a killed run goes on unchanged."""
+"""The training loop: two optimisers, weight averaging, and checkpoints from which a killed run goes on unchanged."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from math import ceil
+from math import ceil, isfinite
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from rsttree.errors import RstError
 from rsttree.parsers.protocol import Run
+from rsttree.parsers.topdown_gan.adversary import Adversary
 from rsttree.parsers.topdown_gan.model import Model
-from rsttree.parsers.topdown_gan.supervision import Example, losses
+from rsttree.parsers.topdown_gan.supervision import Example, teach
 from rsttree.parsers.topdown_gan.weights import pretrained_part
 
 _RISING_SHARE = 0.05  # of all steps, over which the learning rate rises before it falls
@@ -20,27 +22,37 @@ _SAMPLE_FOR_STATISTICS = 16
 
 class Trainer:
     def __init__(self, model: Model, examples: Sequence[Example], run: Run) -> None:
-        self.model, self.config, self.examples, self.run = model, model.config, examples, run
-        self.steps_an_epoch = ceil(len(examples) / self.config.batch_size)
+        config = model.config
+        self.model, self.config, self.examples, self.run = model, config, examples, run
+        self.steps_an_epoch = ceil(len(examples) / config.batch_size)
         self.checkpoint = run.workspace / "checkpoint.pt"
-        self.weights = model.learned()
-        trained = {name: weight for name, weight in self.weights.items() if weight.requires_grad}
+        self.adversary = Adversary(config, len(model.labels)).to(model.segmenter.mean.device)
+        trained = {name: weight for name, weight in model.learned().items() if weight.requires_grad}
         pretrained = pretrained_part(trained)
-        self.parameters = list(trained.values())
+        self.parameters = [*trained.values(), *self.adversary.generator_parameters()]
         self.averages = [parameter.detach().clone() for parameter in self.parameters]
+        from_scratch = [weight for name, weight in trained.items() if name not in pretrained]
         groups = [
-            {
-                "params": [trained[name] for name in trained if name not in pretrained],
-                "peak": self.config.learning_rate,
-            },
-            {"params": list(pretrained.values()), "peak": self.config.encoder_learning_rate, "weight_decay": 0.0},
+            {"params": from_scratch + self.adversary.generator_parameters(), "peak": config.learning_rate},
+            {"params": list(pretrained.values()), "peak": config.encoder_learning_rate, "weight_decay": 0.0},
         ]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=self.config.weight_decay, fused=True)
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
+        self.discriminator_optimizer = torch.optim.Adam(
+            self.adversary.discriminator_parameters(), config.discriminator_learning_rate, (0.5, 0.999), fused=True
+        )
+        self.loss_weights = {
+            "segmentation": config.segmentation_weight,
+            "pos": 1.0 if config.pos_size else config.syntax_weight,
+            "function": config.syntax_weight,
+            "split": config.split_weight,
+            "label": 1.0,
+            "generator": config.adversarial_weight,
+        }
 
-    def train(self, after_epoch: Callable[[int, Mapping[str, float]], None]) -> None:
+    def train(self, after_epoch: Callable[[int, Mapping[str, float]], None], until: int | None = None) -> None:
         """`after_epoch` is called with the model in evaluation mode and its averaged weights in place."""
         self._prepare_encoder()
-        for epoch in range(self._restore() + 1, self.config.epochs + 1):
+        for epoch in range(self._restore() + 1, (until or self.config.epochs) + 1):
             mean_losses = self._train_epoch(epoch)
             with self._averaged():
                 after_epoch(epoch, mean_losses)
@@ -48,8 +60,8 @@ class Trainer:
 
     def _prepare_encoder(self) -> None:
         model = self.model.eval()
-        if not self.config.fine_tune:
-            model.cache = {}
+        if not self.config.fine_tune and not self.config.word_table:
+            model.cache = {} if model.cache is None else model.cache
             for example in self.run.track(self.examples, "encoding"):
                 model.states_of(example.pieces)
         sample = self.examples[:: ceil(len(self.examples) / _SAMPLE_FOR_STATISTICS)]
@@ -59,48 +71,70 @@ class Trainer:
         random = np.random.default_rng([self.config.seed, epoch])  # by epoch, so that a resumed run draws the same
         torch.manual_seed(int(random.integers(2**62)))
         batches = np.array_split(random.permutation(len(self.examples)), self.steps_an_epoch)
-        weight = {"segmentation": self.config.segmentation_weight, "split": self.config.split_weight, "label": 1.0}
-        totals: Counter[str] = Counter()
+        history = defaultdict(list)
         self.model.train()
         description = f"epoch {epoch}/{self.config.epochs}"
         for step, batch in enumerate(self.run.track(batches, description), (epoch - 1) * self.steps_an_epoch + 1):
-            found = losses(self.model, [self.examples[index] for index in batch], random)
-            loss = torch.stack([weight[name] * value for name, value in found.items()]).sum()
-            if not loss.isfinite():
-                raise RstError(f"training diverged in epoch {epoch}; start again with a lower learning rate")
-            loss.backward()
-            self._update(step)
-            totals.update({name: value.item() for name, value in found.items()})
+            for name, loss in self.step(step, [self.examples[index] for index in batch], random).items():
+                history[name].append(loss.detach())
         self.model.eval()
-        return {name: total / len(batches) for name, total in totals.items()}
+        means = {name: torch.stack(losses).mean().item() for name, losses in history.items()}
+        if not all(map(isfinite, means.values())):
+            raise RstError(f"training diverged in epoch {epoch}; start again with a lower learning rate")
+        return means
+
+    def step(self, step: int, batch: Sequence[Example], random: np.random.Generator) -> dict[str, Tensor]:
+        """Update the parser and then, after the warm-up, the discriminator. Steps count from 1."""
+        adversarial = self.config.adversarial and step > self.config.warmup_epochs * self.steps_an_epoch
+        losses, gold, predicted = teach(self.model, batch, random, adversarial)
+        if predicted:
+            diagrams = self.adversary.predicted_diagrams(predicted)
+            losses["generator"] = self.adversary.generator_loss(diagrams)
+        torch.stack([self.loss_weights[name] * loss for name, loss in losses.items()]).sum().backward()
+        self._update_parser(step)
+        if predicted:
+            self.discriminator_optimizer.zero_grad()  # of what the generator's loss left there
+            losses["discriminator"] = self.adversary.discriminator_loss(gold, diagrams)
+            losses["discriminator"].backward()
+            self.discriminator_optimizer.step()
+        return losses
 
     @torch.no_grad()
-    def _update(self, step: int) -> None:
+    def _update_parser(self, step: int) -> None:
         done = step / (self.steps_an_epoch * self.config.epochs + 1)
+        share = min(done / _RISING_SHARE, (1 - done) / (1 - _RISING_SHARE)) if self.config.schedule == "linear" else 1
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * min(done / _RISING_SHARE, (1 - done) / (1 - _RISING_SHARE))
+            group["lr"] = group["peak"] * share
         torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
         self.optimizer.step()
         self.optimizer.zero_grad()
         memory = min(self.config.averaging, step / (step + 9))  # short at first, to forget the random start
-        for average, parameter in zip(self.averages, self.parameters, strict=True):
-            average.lerp_(parameter, 1 - memory)
+        torch._foreach_lerp_(self.averages, self.parameters, 1 - memory)
 
     @contextmanager
     def _averaged(self) -> Iterator[None]:
+        @torch.no_grad()
         def swap() -> None:
             for average, parameter in zip(self.averages, self.parameters, strict=True):
-                average.data, parameter.data = parameter.data, average.data
+                current = parameter.clone()
+                parameter.copy_(average)
+                average.copy_(current)
 
         swap()
         yield
         swap()
 
     def _save(self, epoch: int) -> None:
-        partial, optimizer = self.checkpoint.with_suffix(".partial"), self.optimizer.state_dict()
-        torch.save(
-            {"epoch": epoch, "weights": self.weights, "averages": self.averages, "optimizer": optimizer}, partial
-        )
+        state = {
+            "epoch": epoch,
+            "weights": self.model.learned(),
+            "averages": self.averages,
+            "adversary": self.adversary.state_dict(),
+            "optimizer": self.optimizer.state_dict(),
+            "discriminator_optimizer": self.discriminator_optimizer.state_dict(),
+        }
+        partial = self.checkpoint.with_suffix(".partial")
+        torch.save(state, partial)
         partial.replace(self.checkpoint)
 
     def _restore(self) -> int:
@@ -109,6 +143,8 @@ class Trainer:
             return 0
         state = torch.load(self.checkpoint, map_location=self.parameters[0].device, weights_only=True)
         self.model.load_state_dict(state["weights"], strict=False)
-        self.optimizer.load_state_dict(state["optimizer"])
         self.averages = state["averages"]
+        self.adversary.load_state_dict(state["adversary"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        self.discriminator_optimizer.load_state_dict(state["discriminator_optimizer"])
         return int(state["epoch"])
