@@ -30,40 +30,28 @@ EPOCHS, WARMUP = 10, 3
 SAMPLES_TO_RERANK = 7
 STUDENT_T = {2: 12.71, 3: 4.30}  # for a 95% interval, by the number of seeds
 COLUMNS = ["parseval.span", "parseval.nuclearity", "parseval.relation", "parseval.full", "uas", "las"]
-OFF, ON, RERANKED = "No adversary", "Adversary", "Shared and unforced, re-ranked"
+OFF, ON, SHARED, UNFORCED = "No adversary", "Adversary", "Shared extractor", "Shared and unforced"
+NETWORKS = {"Dummy splits": {"dummy_splits": True}, "Three classifiers": {"three_classifiers": True}}
 ADVERSARIES = {
     OFF: {"adversarial": False},
     ON: {},
-    "Shared extractor": {"shared_extractor": True},
-    "Unforced diagram": {"forced_diagram": False},
-    RERANKED: {"shared_extractor": True, "forced_diagram": False},
+    SHARED: {"shared_extractor": True},
+    UNFORCED: {"shared_extractor": True, "forced_diagram": False},
 }
 
 
 @dataclass(frozen=True)
 class Design:
-    preset: str
     settings: dict
     seeds: int
-    networks: dict
     remedies: bool
 
 
 DESIGNS = {
-    "en": Design(
-        "paper-english",
-        {},
-        3,
-        {"Dummy splits": {"dummy_splits": True}, "Three classifiers": {"three_classifiers": True}},
-        remedies=True,
-    ),
-    # A GCDT tree is a whole document, where the paper's Chinese trees are paragraphs, 64 to a batch.
+    "en": Design({}, seeds=3, remedies=True),
+    # GCDT's trees are whole documents like RST-DT's, not paragraphs like CDTB's, and there are only 40 to train on.
     "zh": Design(
-        "paper-chinese",
-        {"word_table": False, "layers": [4, 6, 8, 10], "batch_size": 1},
-        1,
-        {"No dummy splits": {"dummy_splits": False}, "Three classifiers": {"three_classifiers": True}},
-        remedies=False,
+        {"encoder": "FacebookAI/xlm-roberta-base", "layers": [4, 6, 8, 10], "batch_size": 1}, seeds=1, remedies=False
     ),
 }
 
@@ -98,11 +86,11 @@ class Experiment:
             self._train(warmup, {"seed": seed}, until=WARMUP)
             shutil.copytree(warmup, self.folder / "copying", dirs_exist_ok=True)
             (self.folder / "copying").rename(workspace)
-        settings = ADVERSARIES.get(name, self.design.networks.get(name, {}) | {"adversarial": False})
+        settings = ADVERSARIES.get(name, NETWORKS.get(name, {}) | {"adversarial": False})
         parser, adversary = self._train(workspace, settings | {"seed": seed})
         for partition in "dev", "test":
             trees = self._parse(parser, partition)
-            if name == RERANKED:
+            if name == UNFORCED:
                 _write(self._rerank(parser, adversary, trees, partition), workspace / f"{partition}-reranked.jsonl")
             _write(trees, workspace / f"{partition}.jsonl")
 
@@ -110,7 +98,7 @@ class Experiment:
         self.workspace, best = workspace, workspace / "best.pt"
         workspace.mkdir(parents=True, exist_ok=True)
         settings = self.design.settings | {"epochs": EPOCHS, "warmup_epochs": WARMUP} | settings
-        config = make_config(TopDownParser, self.design.preset, settings)
+        config = make_config(TopDownParser, "paper-english", settings)
         parser, trainer = TopDownParser.untrained(config, self.corpus.train, self)
         parser.model.cache = self.cache
 
@@ -181,15 +169,14 @@ def main():
     off, on = zip(
         *([experiment.reports(name, seed) for name in (OFF, ON)] for seed in range(design.seeds)), strict=True
     )
-    rows = [["Seed 0"], _row(OFF, off[:1]), *(_row(name, [experiment.reports(name)]) for name in design.networks)]
+    rows = [["Seed 0"], _row(OFF, off[:1]), *(_row(name, [experiment.reports(name)]) for name in NETWORKS)]
     rows.append(_row(ON, on[:1]))
     if design.seeds > 1:
         rows += [[f"Mean of {design.seeds} seeds"], _row(OFF, off), _row(ON, on)]
     if design.remedies:
-        *simple, both = (experiment.reports(name) for name in list(ADVERSARIES)[2:])
-        rows += [["Other adversaries, seed 0"]]
-        rows += [_row(name, [run]) for name, run in zip(list(ADVERSARIES)[2:], simple, strict=False)]
-        rows += [_row("Shared and unforced", [both]), _row(RERANKED, [both], "-reranked")]
+        shared, unforced = [experiment.reports(SHARED)], [experiment.reports(UNFORCED)]
+        rows += [["Other adversaries, seed 0"], _row(SHARED, shared), _row(UNFORCED, unforced)]
+        rows.append(_row(f"{UNFORCED}, re-ranked", unforced, "-reranked"))
     print(Table(["", "S", "N", "R", "Full", "UAS", "LAS", "Dev Full"], rows).as_markdown())
     print("", _gain(on, off, "dev"), _gain(on, off, "test"), on[0]["test"].signature, sep="\n")
 

@@ -29,6 +29,11 @@ def make_tree(*roots, name=""):
     return builder.build()
 
 
+def structure(tree):
+    """All of a tree but its confidences, whose last digit may depend on the batch."""
+    return tree.document, [node._replace(confidence=None) for node in tree.nodes]
+
+
 def chain(count):
     """A right-branching tree as deep as it is long."""
     builder = TreeBuilder(Document.from_edus(f"unit {index}" for index in range(count)))

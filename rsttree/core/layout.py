@@ -37,14 +37,16 @@ def paragraph_starts(text: str) -> tuple[int, ...]:
     width = _wrap_width(breaks)
     one_a_line = len(breaks) == len(lines) - 1 or _mostly_whole_paragraphs([above for above, _ in breaks])
     starts = [line.start for line in lines[:1]]
+    in_list = bool(lines and _ITEM.match(lines[0].text))
     for above, below in pairwise(lines):
         if _RULE.fullmatch(below.text):
             continue  # an underline or a divider stays with the text above it
         wrapped = width is not None and _is_full(above, below, width)
-        item = _ITEM.match(below.text) and (not wrapped or _CLOSED.search(above.text) or _ITEM.match(above.text))
+        item = _ITEM.match(below.text) and (not wrapped or _CLOSED.search(above.text) or in_list)
         heading = _HEADING.match(above.text) or _HEADING.match(below.text) or _RULE.fullmatch(above.text)
         if below.after_blank or heading or item or (one_a_line and not wrapped):
             starts.append(below.start)
+            in_list = bool(_ITEM.match(below.text))
     return tuple(starts)
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from rsttree.errors import RstError
-from rsttree.files import write_atomically
+from rsttree.files import read_text, write_atomically
 from rsttree.parsers.protocol import Parser, Pretrained
 from rsttree.parsers.registry import find_parser, first_problem, make_config
 
@@ -62,7 +62,7 @@ def find_model(model: str | Path) -> Path:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    content = path.read_bytes()
+    content = read_text(path)
     try:
         version = _Versioned.model_validate_json(content).format_version
         if version > FORMAT_VERSION:

@@ -1,24 +1,17 @@
 import json
+from functools import partial
 
 import pytest
 
 from rsttree import formats
-from rsttree.cli import main
 from tests.models import STORIES
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys, tiny_corpus):
-    monkeypatch.chdir(tmp_path)
+def run(cli, tiny_corpus):
     for tree in STORIES:
         formats.write(tree, f"copy/{tree.document.name}.rsd")
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["benchmark", str(tiny_corpus), *map(str, arguments)])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return partial(cli, "benchmark", tiny_corpus)
 
 
 def test_one_run_prints_a_table_and_writes_every_report(run, tmp_path, baseline_model):

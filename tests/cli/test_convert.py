@@ -1,10 +1,10 @@
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from rsttree.cli import main
 from rsttree.formats import dumps, loads, read, write
 from tests.trees import chain, make_tree
 
@@ -13,16 +13,9 @@ RICH = Path(__file__).parents[1] / "formats" / "data" / "version-1.json"
 
 
 @pytest.fixture
-def convert(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def convert(cli):
     write(FOREST, "a.rs3")
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main(["convert", *map(str, arguments)])
-        return exit.value.code, *capsys.readouterr()
-
-    return run
+    return partial(cli, "convert")
 
 
 def process(*arguments, **options):

@@ -1,11 +1,11 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from rsttree import formats
-from rsttree.cli import main
 from rsttree.corpora import load_corpus
 from tests.trees import make_tree
 
@@ -15,19 +15,12 @@ def tree(relation, word="left."):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def run(cli):
     """Runs `rsttree eval` in a folder that has `gold/` and `out/`, giving the status, output and errors."""
-    monkeypatch.chdir(tmp_path)
     for name, relation in ("a", "causal-result"), ("b", "mode-means"):
         formats.write(tree("causal-cause"), f"gold/{name}.rs3")
         formats.write(tree(relation), f"out/{name}.dis")
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["eval", *map(str, arguments)])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return partial(cli, "eval")
 
 
 def scores(run, *arguments):

@@ -6,23 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from rsttree.cli import main
 from rsttree.formats import read
 
 TEXT = "It rained. We left.\r\n\r\nThe café was shut."
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys, baseline_model):
-    monkeypatch.chdir(tmp_path)
+def run(cli, baseline_model):
     Path("a.txt").write_bytes(TEXT.encode("cp1252"))
-
-    def run(command, *arguments):
-        with pytest.raises(SystemExit) as exit:
-            main([command, "-m", str(baseline_model), *arguments])
-        return exit.value.code, *capsys.readouterr()
-
-    return run
+    return lambda command, *arguments: cli(command, "-m", baseline_model, *arguments)
 
 
 def test_offsets_index_the_text_given(run):

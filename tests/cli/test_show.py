@@ -1,9 +1,10 @@
 import io
+from functools import partial
+from xml.etree import ElementTree
 
 import pytest
 
 from rsttree import formats
-from rsttree.cli import main
 from rsttree.render.svg import draw_svg
 from rsttree.render.terminal import draw_terminal
 from tests.render.examples import WALK
@@ -11,9 +12,8 @@ from tests.trees import make_tree
 
 
 @pytest.fixture
-def show(tmp_path, monkeypatch, capsys):
+def show(tmp_path, monkeypatch, cli):
     """Runs the command among some files, and gives its exit code, output and complaints."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     formats.write(WALK, "gold.rs3")
     for name, relation in ("fine", "causal-cause"), ("near", "causal-result"):
@@ -23,13 +23,7 @@ def show(tmp_path, monkeypatch, capsys):
     formats.write(make_tree("Another text."), "other.rs3")
     (tmp_path / "two.jsonl").write_text(2 * formats.dumps(WALK, "jsonl"))
     (tmp_path / "raw.txt").write_text(WALK.text)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["show", *arguments])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return partial(cli, "show")
 
 
 def test_one_tree(show):
@@ -73,3 +67,12 @@ def test_bad_input_gets_one_line(show, arguments, complaint):
     code, drawing, errors = show(*arguments.split())
     assert (code, drawing, errors.count("\n")) == (1, "", 1)
     assert complaint in errors
+
+
+def test_the_two_channel_diagram(show, tmp_path):
+    formats.write(make_tree(("NS", "<why>", "We left", "to walk.")), "pair.rs3")
+    lines = show("pair.rs3", "--diagram")[1].splitlines()
+    assert (lines[1:3], lines[5:7], lines[-1]) == ([" ·  0  ·", "-1  · -1"], [" ·  1  ·", "-1  · -1"], "1 = NS:<why>")
+    assert show("pair.rs3", "--diagram", "-o", "pair.svg")[0] == 0
+    assert "1 = NS:<why>" in ElementTree.parse(tmp_path / "pair.svg").getroot().itertext()
+    assert show("pair.rs3", "pair.rs3", "--diagram")[0] == 1

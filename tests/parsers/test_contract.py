@@ -11,7 +11,7 @@ from rsttree import Document
 from rsttree.core.labels import merge_label
 from rsttree.formats import WRITABLE
 from tests.models import STORIES
-from tests.trees import WORDS, make_tree
+from tests.trees import WORDS, make_tree, structure
 
 PARSERS = sorted({"right-branching", *entry_points(group="rsttree.parsers").names})
 TEXTS = [
@@ -37,10 +37,6 @@ def train(request, example_plugin, tiny_settings, tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(train, tiny_corpus):
     return train(tiny_corpus)
-
-
-def structure(tree):
-    return tree.document, [node._replace(confidence=None) for node in tree.nodes]
 
 
 def assert_covers(tree, text):

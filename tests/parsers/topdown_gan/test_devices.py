@@ -13,7 +13,7 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 def test_the_losses_need_no_value_from_the_device(untrained, preset):
     """Tensors on the meta device have no values, so reading one back, which would stall a GPU, fails here."""
     parser, trainer = untrained(preset)
-    model, adversary = parser.model.to("meta").train(), trainer.adversary.to("meta")
+    model, adversary = parser.model.train().to("meta"), trainer.adversary.to("meta")
     losses, gold, predicted = teach(model, trainer.examples, np.random.default_rng(0), adversarial=True)
     diagrams = adversary.predicted_diagrams(predicted)
     (
