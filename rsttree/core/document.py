@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from rsttree.errors import RstError
 
-MAX_CHARACTERS = 20_000_000  # the longest text that is parsed as one document
+MAX_CHARACTERS = 10_000_000  # the longest text that is parsed as one document
 
 
 def check_length(characters: int) -> None:

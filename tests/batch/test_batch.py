@@ -93,7 +93,7 @@ def test_oversize_text_is_refused_without_being_read(caplog):
     with Path("huge.txt").open("wb") as file:
         file.truncate(5 * document.MAX_CHARACTERS)
     assert Run("huge.txt").batch.failed == 1
-    assert "over the limit of 20,000,000 characters" in caplog.text
+    assert "over the limit of 10,000,000 characters" in caplog.text
 
 
 def test_json_lines_keep_their_ids_and_lose_only_bad_lines(caplog):

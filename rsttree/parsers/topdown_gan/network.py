@@ -1,6 +1,7 @@
 """From EDU vectors to scores for splits and labels: section 3 of Zhang, Kong & Zhou (2021)."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 import torch
@@ -12,9 +13,10 @@ from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.edu_encoders import Edus
 from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, put, take, upload
 from rsttree.parsers.topdown_gan.recurrence import final_states, run_gru
-from rsttree.parsers.topdown_gan.scorer import Scorer, Spans, SplitPoints, Tables
+from rsttree.parsers.topdown_gan.scorer import Candidates, Scorer, Spans, SplitPoints, Tables
 
 _NUCLEARITY_SIZE = 32
+_LABELS_AT_ONCE = 2048  # which bounds the memory that a book takes
 
 
 class Network(nn.Module):
@@ -76,17 +78,25 @@ class Network(nn.Module):
         opening, closing = (points.before, points.after) if self.dummies else (points.after, points.before)
         return torch.cat([take(opening, spans.start), take(closing, spans.end - 1)], dim=1)
 
-    def score_splits(self, tables: Tables, states: Tensor, spans: Spans) -> Tensor:
-        """Log-probabilities [spans, most candidates], where column c is the split at `start + 1 + c`."""
-        candidates = Ragged(spans.end - spans.start - 1)
-        scores = self.split_scorer(tables, states, spans, candidates.row, candidates.counting_from(spans.start + 1))
-        return candidates.pad(scores[:, 0], -torch.inf).log_softmax(1)
+    def score_splits(self, tables: Tables, states: Tensor, spans: Spans, candidates: Candidates) -> Tensor:
+        """Log-probabilities [spans, most candidates]."""
+        scores = self.split_scorer(tables, states, spans, candidates.layout.row, candidates.splits)
+        return candidates.layout.pad(scores[:, 0], -torch.inf).log_softmax(1)
 
     def score_labels(self, points: SplitPoints, states: Tensor, spans: Spans, splits: Indices) -> Tensor:
         """Log-probabilities [spans, labels], with each span cut at its split."""
         parts = []
         for scorer, outputs in zip(self.label_scorers, self._outputs, strict=True):
             assert isinstance(scorer, Scorer)
-            scores = scorer(scorer.tabulate(points), states, spans, np.arange(len(splits)), splits)
+            tables = scorer.tabulate(points)
+            lots = np.array_split(np.arange(len(splits)), ceil(len(splits) / _LABELS_AT_ONCE))
+            scores = torch.cat(
+                [
+                    scorer(
+                        tables, take(states, lot), Spans(spans.start[lot], spans.end[lot]), lot - lot[0], splits[lot]
+                    )
+                    for lot in lots
+                ]
+            )
             parts.append(scores.log_softmax(1).index_select(1, upload(outputs, scores)))
         return torch.stack(parts).sum(0)

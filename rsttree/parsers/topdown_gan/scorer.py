@@ -14,9 +14,20 @@ from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, take
 
 
+class Candidates(NamedTuple):
+    """Splits to choose from, with a row for each span."""
+
+    layout: Ragged
+    splits: Indices
+
+
 class Spans(NamedTuple):
     start: Indices
     end: Indices
+
+    def every_split(self) -> Candidates:
+        layout = Ragged(self.end - self.start - 1)
+        return Candidates(layout, layout.counting_from(self.start + 1))
 
 
 class SplitPoints(NamedTuple):

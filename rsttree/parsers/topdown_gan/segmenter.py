@@ -13,10 +13,11 @@ from rsttree.core.document import Document
 from rsttree.core.words import FUNCTIONS, PARTS_OF_SPEECH
 from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.pieces import OPENS_PARAGRAPH, SHAPES, Pieces
-from rsttree.parsers.topdown_gan.ragged import Ragged, upload
+from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, upload
 
 INSIDE, OPENS_EDU, OPENS_SENTENCE = range(3)
 _DILATIONS = (1, 2)
+_PIECES_AT_ONCE = 8192  # which bounds the memory that a book takes
 
 
 class Tagged(NamedTuple):
@@ -65,15 +66,23 @@ class Segmenter(nn.Module):
     def forward(self, documents: Sequence[Pieces], words: Tensor) -> Tagged:
         layout = Ragged([len(pieces) for pieces in documents])
         shapes = upload(np.concatenate([pieces.shapes for pieces in documents]), words)
-        states = words + self.shapes(shapes)
-        for convolution, step in zip(self.convolutions, _DILATIONS, strict=True):
-            same_document = upload(layout.column >= step, states)[:, None]
-            left, centre, right = convolution(states).chunk(3, dim=1)
-            window = centre + left.roll(step, 0) * same_document + (right * same_document).roll(-step, 0)
-            states = states + self.dropout(F.gelu(window))
-        states = self.norm(states)
+        states, reach = torch.empty_like(words), sum(_DILATIONS)
+        for start in range(0, len(words), _PIECES_AT_ONCE):
+            end, margin = start + _PIECES_AT_ONCE, min(start, reach)
+            rows = slice(start - margin, end + reach)
+            stretch = self._convolve(words[rows] + self.shapes(shapes[rows]), layout.column[rows])
+            states[start:end] = stretch[margin : margin + _PIECES_AT_ONCE]
         syntax = self.syntax(states) if self.syntax else states[:, :0]
         return Tagged(documents, layout, words, states, shapes, self.tags(states), syntax)
+
+    def _convolve(self, states: Tensor, places_in_document: Indices) -> Tensor:
+        for convolution, step in zip(self.convolutions, _DILATIONS, strict=True):
+            linked = upload((places_in_document >= step) & (np.arange(len(states)) >= step), states)[:, None]
+            left, centre, right = convolution(states).chunk(3, dim=1)
+            window = centre + left.roll(step, 0) * linked + (right * linked).roll(-step, 0)
+            states = states + self.dropout(F.gelu(window))
+        states = self.norm(states)
+        return states
 
 
 def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:

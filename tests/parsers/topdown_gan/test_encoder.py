@@ -8,6 +8,7 @@ import torch
 
 from rsttree import Document
 from rsttree.core.layout import plain_document
+from rsttree.parsers.topdown_gan import segmenter
 from rsttree.parsers.topdown_gan.segmenter import OPENS_EDU, cut
 from tests.models import STORIES
 
@@ -63,3 +64,11 @@ def test_an_encoder_that_cannot_be_downloaded_gets_one_line(tmp_path):
     result = subprocess.run(command, input="We left.", env=environment, capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "cannot download or load the encoder sentence-transformers/all-MiniLM-L6-v2" in result.stderr
+
+
+def test_tags_do_not_depend_on_how_many_pieces_are_convolved_at_once(untrained, monkeypatch):
+    model = untrained()[0].model
+    documents = model.encoder.tokenize([tree.document for tree in STORIES])
+    whole = model.tag(documents).tag_scores
+    monkeypatch.setattr(segmenter, "_PIECES_AT_ONCE", 7)
+    torch.testing.assert_close(model.tag(documents).tag_scores, whole)
