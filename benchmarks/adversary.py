@@ -30,13 +30,14 @@ EPOCHS, WARMUP = 10, 3
 SAMPLES_TO_RERANK = 7
 STUDENT_T = {2: 12.71, 3: 4.30}  # for a 95% interval, by the number of seeds
 COLUMNS = ["parseval.span", "parseval.nuclearity", "parseval.relation", "parseval.full", "uas", "las"]
-OFF, ON, SHARED, UNFORCED = "No adversary", "Adversary", "Shared extractor", "Shared and unforced"
+OFF, ON = "No adversary", "Adversary"
+SHARED, UNFORCED = "Shared extractor, weight 10", "Shared extractor, weight 10, unforced"
 NETWORKS = {"Dummy splits": {"dummy_splits": True}, "Three classifiers": {"three_classifiers": True}}
 ADVERSARIES = {
     OFF: {"adversarial": False},
     ON: {},
-    SHARED: {"shared_extractor": True},
-    UNFORCED: {"shared_extractor": True, "forced_diagram": False},
+    SHARED: {"shared_extractor": True, "adversarial_weight": 10},
+    UNFORCED: {"shared_extractor": True, "adversarial_weight": 10, "forced_diagram": False},
 }
 
 

@@ -75,7 +75,7 @@ def _progress_log(total: int | None) -> Callable[[int], None]:
 
     def note(done: int) -> None:
         nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
+        if done > 1 and time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
             last = time.monotonic()
             print(f"{done:,}{f' of {total:,}' if total else ''} documents", file=sys.stderr)
 

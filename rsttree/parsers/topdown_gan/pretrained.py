@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
@@ -31,6 +31,7 @@ def load_pretrained(source: Pretrained, layers: Sequence[int]) -> tuple[Any, Any
         check_unchanged(source)
     where: dict[str, Any] = {"revision": None if local else source.revision, "trust_remote_code": False}
     with _loading(source.name):
+        where["local_files_only"] = local or _is_cached(source)
         config = AutoConfig.from_pretrained(source.name, **where)
         depth = config.num_hidden_layers
         layers = sorted(set(layers or [-(-depth * sixths // 6) for sixths in (2, 3, 4, 5, 6)]))
@@ -42,9 +43,17 @@ def load_pretrained(source: Pretrained, layers: Sequence[int]) -> tuple[Any, Any
             config.attention_probs_dropout_prob = 0.0  # which lets attention use the fused kernel in training
         model = AutoModel.from_pretrained(source.name, config=config, dtype=torch.float32, use_kernels=False, **where)
         tokenizer = AutoTokenizer.from_pretrained(source.name, **where)
+        if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise RstError("it has no tokeniser that gives offsets; save a tokenizer.json beside its weights")
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
     return model.get_encoder() if config.is_encoder_decoder else model, tokenizer, layers
+
+
+def _is_cached(source: Pretrained) -> bool:
+    """If so the hub is left alone. Asking it for optional files would take minutes where there is no connection."""
+    files = "config.json", "model.safetensors", "tokenizer.json"
+    return all(isinstance(try_to_load_from_cache(source.name, file, revision=source.revision), str) for file in files)
 
 
 def is_vector_file(source: Pretrained) -> bool:

@@ -12,6 +12,7 @@ from rsttree.core.diagram import UNLABELLED, Splits
 from rsttree.core.layout import likely_sentence_starts
 from rsttree.core.tree import Tree
 from rsttree.core.words import FUNCTIONS, PARTS_OF_SPEECH, Word
+from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.decoding import Forced, decode, force
 from rsttree.parsers.topdown_gan.model import Model
 from rsttree.parsers.topdown_gan.pieces import Pieces
@@ -65,7 +66,7 @@ def teach(model: Model, examples: Sequence[Example], random: np.random.Generator
     tagged = model.tag(
         [e.pieces.without_paragraphs() if h else e.pieces for e, h in zip(examples, hidden, strict=True)]
     )
-    losses = _tagging_losses(tagged, examples)
+    losses = _tagging_losses(tagged, examples, config)
 
     whole = [(row, 0) for row, example in enumerate(examples) if (example.splits.label != UNLABELLED).any()]
     if not whole:
@@ -86,15 +87,17 @@ def teach(model: Model, examples: Sequence[Example], random: np.random.Generator
     return Lesson(losses, trees[: len(whole)], forced._replace(trees=forced.trees[: len(whole)]))
 
 
-def _tagging_losses(tagged: Tagged, examples: Sequence[Example]) -> dict[str, Tensor]:
+def _tagging_losses(tagged: Tagged, examples: Sequence[Example], config: TopDownConfig) -> dict[str, Tensor]:
     def loss(scores: Tensor, gold: Indices) -> Tensor:
         return F.cross_entropy(scores, upload(gold, scores), ignore_index=UNLABELLED)
 
     losses = {"segmentation": loss(tagged.tag_scores, np.concatenate([example.tags for example in examples]))}
     pos, functions = np.concatenate([example.syntax for example in examples], axis=1)
-    if tagged.syntax_scores.shape[1] and (pos != UNLABELLED).any():
+    if config.learns_syntax and (pos != UNLABELLED).any():
         pos_scores, function_scores = tagged.syntax_scores.split([len(PARTS_OF_SPEECH), len(FUNCTIONS)], dim=1)
-        losses["pos"], losses["function"] = loss(pos_scores, pos), loss(function_scores, functions)
+        losses["pos"] = loss(pos_scores, pos)
+        if config.syntax_weight:
+            losses["function"] = loss(function_scores, functions)
     return losses
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-from rsttree import Document
+from rsttree import Document, RstError
 from rsttree.core.layout import plain_document
 from rsttree.parsers.topdown_gan import segmenter
 from rsttree.parsers.topdown_gan.segmenter import OPENS_EDU, cut
-from tests.models import STORIES
+from tests.models import STORIES, save_encoder
 
 
 @pytest.fixture
@@ -72,3 +72,11 @@ def test_tags_do_not_depend_on_how_many_pieces_are_convolved_at_once(untrained, 
     whole = model.tag(documents).tag_scores
     monkeypatch.setattr(segmenter, "_PIECES_AT_ONCE", 7)
     torch.testing.assert_close(model.tag(documents).tag_scores, whole)
+
+
+def test_an_encoder_saved_without_its_tokeniser_is_refused(untrained, tmp_path):
+    folder = save_encoder(tmp_path / "encoder")
+    for path in folder.glob("token*"):
+        path.unlink()
+    with pytest.raises(RstError, match="no tokeniser"):
+        untrained(encoder=str(folder))
