@@ -85,3 +85,19 @@ def test_a_corpus_without_relations_is_refused(example_plugin, tmp_path):
         rsttree.write(make_tree("One", "Two"), tmp_path / f"{name}.rs3")
     with pytest.raises(RstError, match="no relations"):
         rsttree.train("right-branching", tmp_path, tmp_path / "model")
+
+
+def test_training_can_start_from_an_earlier_model(train, tiny_model, tmp_path):
+    idle = {"epochs": 1, "learning_rate": 1e-9}
+    assert train(tmp_path / "afresh", idle).manifest.dev_scores["raw_full"] < 100
+    idle["start_from"] = str(tiny_model)
+    assert train(tmp_path / "warm", idle).manifest.dev_scores["raw_full"] == 100
+    with pytest.raises(RstError, match="another network"):
+        train(tmp_path / "wider", idle | {"hidden_size": 64})
+
+
+def test_an_earlier_model_can_learn_new_labels(tiny_model, tiny_settings, tmp_path):
+    for name in "abc":
+        rsttree.write(make_tree(("NS", "mine", "We ate soup,", "then we went out.")), tmp_path / f"{name}.rs3")
+    settings = tiny_settings | {"epochs": 1, "start_from": str(tiny_model)}
+    assert rsttree.train("topdown-gan", tmp_path, tmp_path / "model", settings=settings).manifest.labels == ["NS:mine"]

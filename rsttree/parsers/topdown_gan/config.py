@@ -30,6 +30,7 @@ class TopDownConfig(ParserConfig):
     split_child_size: NonNegativeInt = 128
     label_child_size: NonNegativeInt = 256
 
+    start_from: str = ""
     epochs: PositiveInt = 15
     batch_size: PositiveInt = 1
     learning_rate: PositiveFloat = 1e-3
@@ -100,8 +101,17 @@ _PAPER = {
     "excerpts": 0,
     "adversarial": True,
 }
+_FROZEN_BASE = {
+    "fine_tune": False,
+    "layers": (4, 6, 8, 10),
+    "segmentation_weight": 5.0,
+    "syntax_weight": 0.3,
+    "adversarial": False,
+}
 PRESETS: dict[str, dict[str, Any]] = {
-    "en-small": {"adversarial": False},
+    "en-small": {"epochs": 14, "syntax_weight": 0.3, "adversarial": False},
+    "en-base": _FROZEN_BASE | {"encoder": "FacebookAI/roberta-base", "epochs": 10},
+    "zh-base": _FROZEN_BASE | {"encoder": "FacebookAI/xlm-roberta-base", "epochs": 20},
     "frozen": {"fine_tune": False},
     "static": _PAPER | {"word_table": True, "pos_size": 0},
     "paper-english": _PAPER,

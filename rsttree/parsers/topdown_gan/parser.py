@@ -13,6 +13,7 @@ from rsttree.core.document import Document
 from rsttree.core.forest import join_forest
 from rsttree.core.tree import Tree
 from rsttree.errors import RstError, log
+from rsttree.parsers.folder import find_model, load_parser, read_manifest
 from rsttree.parsers.protocol import ParserConfig, Pretrained, Run
 from rsttree.parsers.topdown_gan.config import PRESETS, TopDownConfig
 from rsttree.parsers.topdown_gan.decoding import build_tree, decode
@@ -55,9 +56,23 @@ class TopDownParser:
         trees = [binarize(join_forest(tree)) for tree in trees]
         torch.manual_seed(config.seed)
         parser = cls(config, label_set(trees), pin(config.encoder))
+        if config.start_from:
+            parser._take_weights(config.start_from)
         tokenized = parser.model.encoder.tokenize([tree.document for tree in trees])
         examples = [Example.of(*parts, parser.labels) for parts in zip(trees, tokenized, words, strict=True)]
         return parser, Trainer(parser.model.to(device), examples, run)
+
+    def _take_weights(self, name: str) -> None:
+        """Those of an earlier model, less its label scorers if it had other labels."""
+        folder = find_model(name)
+        earlier, ours = load_parser(folder, read_manifest(folder), "cpu"), self.model.learned()
+        if not isinstance(earlier, TopDownParser) or earlier.encoder != self.encoder:
+            raise RstError(f"start_from: {name} has another parser or encoder; use the settings in its manifest")
+        unusable = "network.label_scorers" if earlier.labels != self.labels else ()
+        weights = {key: weight for key, weight in earlier.model.learned().items() if not key.startswith(unusable)}
+        if any(key not in ours or ours[key].shape != weight.shape for key, weight in weights.items()):
+            raise RstError(f"start_from: {name} has another network; use the settings in its manifest")
+        self.model.load_state_dict(weights, strict=False)
 
     @torch.no_grad()
     def segment(self, documents: Sequence[Document]) -> list[Document]:

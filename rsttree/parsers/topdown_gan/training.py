@@ -64,6 +64,8 @@ class Trainer:
             model.cache = {} if model.cache is None else model.cache
             for example in self.run.track(self.examples, "encoding"):
                 model.states_of(example.pieces)
+        if self.config.start_from:
+            return  # its weights expect the scaling that they were trained with
         sample = self.examples[:: ceil(len(self.examples) / _SAMPLE_FOR_STATISTICS)]
         model.segmenter.standardise_like(torch.cat([model.states_of(example.pieces) for example in sample]).float())
 
