@@ -1,7 +1,6 @@
 """The command line: arguments, printing and exit codes. One module a command; heavy imports wait until it runs."""
 
 import gc
-import gc
 import io
 import logging
 import os
@@ -15,7 +14,6 @@ from rsttree.errors import RstError, log
 from rsttree.files import describe
 
 COMMANDS = ["parse", "segment", "train", "eval", "benchmark", "convert", "show", "models"]
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # trees and imports make many objects and few cycles
 _BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 
@@ -77,7 +75,6 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # trees are many small objects without cycles, not worth searching every 700
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     handler = _Warnings()
     log.addHandler(handler)
     try:

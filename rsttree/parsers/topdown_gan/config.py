@@ -39,7 +39,7 @@ class TopDownConfig(ParserConfig):
     weight_decay: NonNegativeFloat = 0.05
     averaging: Share = 0.995
     split_weight: NonNegativeFloat = 1.0
-    segmentation_weight: NonNegativeFloat = 1.0
+    segmentation_weight: NonNegativeFloat = 5.0
     syntax_weight: NonNegativeFloat = 0.0
     label_smoothing: Share = 0.1
     dropout: Share = 0.25
@@ -94,6 +94,7 @@ _PAPER = {
     "weight_decay": 1e-5,
     "averaging": 0.0,
     "split_weight": 0.3,
+    "segmentation_weight": 1.0,
     "label_smoothing": 0.0,
     "dropout": 0.2,
     "piece_dropout": 0.0,
@@ -104,12 +105,11 @@ _PAPER = {
 _FROZEN_BASE = {
     "fine_tune": False,
     "layers": (4, 6, 8, 10),
-    "segmentation_weight": 5.0,
     "syntax_weight": 0.3,
     "adversarial": False,
 }
 PRESETS: dict[str, dict[str, Any]] = {
-    "en-small": {"epochs": 14, "syntax_weight": 0.3, "adversarial": False},
+    "en-small": {"epochs": 14, "segmentation_weight": 1.0, "syntax_weight": 0.3, "adversarial": False},
     "en-base": _FROZEN_BASE | {"encoder": "FacebookAI/roberta-base", "epochs": 10},
     "zh-base": _FROZEN_BASE | {"encoder": "FacebookAI/xlm-roberta-base", "epochs": 20},
     "frozen": {"fine_tune": False},

@@ -81,8 +81,8 @@ class Segmenter(nn.Module):
             left, centre, right = convolution(states).chunk(3, dim=1)
             window = centre + left.roll(step, 0) * linked + (right * linked).roll(-step, 0)
             states = states + self.dropout(F.gelu(window))
-        states = self.norm(states)
-        return states
+        normalised: Tensor = self.norm(states)
+        return normalised
 
 
 def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:
