@@ -1,6 +1,7 @@
 """The plug-in: the top-down model behind the parser protocol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -25,6 +26,13 @@ from rsttree.parsers.topdown_gan.training import Trainer
 from rsttree.parsers.topdown_gan.weights import pack, pretrained_part, unpack
 
 _WEIGHTS = "weights.safetensors"
+
+
+@contextmanager
+def _inference() -> Iterator[None]:
+    """No gradients, and no oneDNN: it keeps a kernel for every shape that it meets, so memory would creep up."""
+    with torch.no_grad(), torch.backends.mkldnn.flags(False, deterministic=None, allow_tf32=None, fp32_precision=None):
+        yield
 
 
 class TopDownParser:
@@ -74,11 +82,11 @@ class TopDownParser:
             raise RstError(f"start_from: {name} has another network; use the settings in its manifest")
         self.model.load_state_dict(weights, strict=False)
 
-    @torch.no_grad()
+    @_inference()
     def segment(self, documents: Sequence[Document]) -> list[Document]:
         return self._segment(documents)[0] if documents else []
 
-    @torch.no_grad()
+    @_inference()
     def parse(self, documents: Sequence[Document]) -> list[Tree]:
         if not documents:
             return []
