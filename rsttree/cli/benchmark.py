@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rsttree.cli import scoring
+from rsttree.cli.parse import DeviceOption
 from rsttree.errors import RstError
 from rsttree.files import write_atomically
 
@@ -34,7 +35,7 @@ def command(
     ] = None,
     to: Annotated[Literal["terminal", "md", "json", "html"], typer.Option(help="What to print.")] = "terminal",
     partition: Annotated[str, typer.Option(help="test, dev, train, all, or another that the corpus has.")] = "test",
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to compute.")] = "auto",
+    device: DeviceOption = "auto",
     labels: scoring.Labels = "coarse",
     classes: scoring.Classes = None,
     average: scoring.Average = "micro",

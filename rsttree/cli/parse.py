@@ -1,4 +1,4 @@
-"""`rsttree parse`, and the model options that `segment` shares."""
+"""`rsttree parse`, and the model options that other commands share."""
 
 from functools import partial
 from typing import Annotated, Literal

@@ -2,10 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
+from rsttree.cli.parse import DeviceOption
 from rsttree.errors import RstError
 from rsttree.files import read_text
 
@@ -20,7 +21,7 @@ def command(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting, over the file's.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run that stopped in the folder.")] = False,
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to compute.")] = "auto",
+    device: DeviceOption = "auto",
 ) -> None:
     """Train a parser, keeping the epoch that scores best on dev."""
     from rsttree.cli.training_progress import ShownProgress, list_figures

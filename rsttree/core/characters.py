@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from rsttree.errors import RstError
 
-_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "&amp;": "&"}
+PENN_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES = PENN_BRACKETS | {"&amp;": "&"}
 _ESCAPE = re.compile("|".join(_ESCAPES))
 _CHARACTERS_A_SLIP = 2000
 _CONTEXT = 20

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rsttree.core.characters import PENN_BRACKETS
 from rsttree.core.layout import BULLET, HEADING
 
 Replacement = str | Callable[[re.Match[str]], str]
@@ -17,7 +18,7 @@ _SPELLINGS = {
     **dict.fromkeys("‘’", "'"),
     **dict.fromkeys("‐‑", "-"),
     **{"…": "...", "--": "—", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"},
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **PENN_BRACKETS,
 }
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
