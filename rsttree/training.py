@@ -91,6 +91,10 @@ class _Run:
     def __post_init__(self) -> None:
         self.workspace = self.folder / _WORKSPACE
 
+    @property
+    def dev(self) -> Sequence[Tree]:
+        return self.corpus.dev
+
     def words_of(self, document: Document) -> Sequence[Word]:
         return self.corpus.words_of(document)
 

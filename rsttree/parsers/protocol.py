@@ -37,6 +37,10 @@ class Run(Protocol):
     workspace: Path
     """A folder for checkpoints. It holds what an interrupted run left, and is removed when training ends."""
 
+    @property
+    def dev(self) -> Sequence[Tree]:
+        """Held-out trees, on which to calibrate confidences."""
+
     def words_of(self, document: Document) -> Sequence[Word]:
         """The syntax of a training document, where the corpus has it. There is none at parse time."""
 
