@@ -12,6 +12,7 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _XML_ENCODING = re.compile(
     rb"""<(?:\?xml[^>]*encoding|encoding\s+name)\s*=\s*["']([\w-]+)"""
 )  # the second is RSTTool's
+_TEXT_BYTES = b"\t\n\r" + bytes(range(32, 127)) + bytes(range(128, 256))
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
 
@@ -69,12 +70,29 @@ def _detect(data: bytes) -> str:
 
 def _guess(data: bytes) -> tuple[str | None, str | None]:
     """The encoding, if this is text, and the media type."""
+    if _is_utf8_data(data):
+        return "utf-8", None
     import chardet
     from chardet.registry import lookup_encoding
 
-    declared = [name for alias in _XML_ENCODING.findall(data[:200]) if (name := lookup_encoding(alias.decode()))]
+    declared = [name for alias in _declared_encodings(data) if (name := lookup_encoding(alias.decode()))]
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS + declared, compat_names=False)
     return found["encoding"], found["mime_type"]
+
+
+def _is_utf8_data(data: bytes) -> bool:
+    """Whether this is XML or JSON that can only be UTF-8, as most tree files are. It spares importing the detector."""
+    if not data.startswith((b"<?xml", b"<rst", b"{")) or data.translate(None, _TEXT_BYTES):
+        return False
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return all(alias.lower() == b"utf-8" for alias in _declared_encodings(data))
+
+
+def _declared_encodings(data: bytes) -> list[bytes]:
+    return _XML_ENCODING.findall(data[:200])
 
 
 def write_atomically(path: str | Path, text: str) -> None:

@@ -62,3 +62,9 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(tmp_path / "pipe", "text")
         assert reader.read() == b"text"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ["<rst>a naïve café</rst>", '{"text": "a naïve café"}'])
+def test_xml_and_json_need_not_be_utf8(text, encoding):
+    assert decode(text.encode(encoding)) == text

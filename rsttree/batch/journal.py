@@ -1,6 +1,5 @@
 """A file of many documents that appears whole at the end of a run, and that an interrupted run can take up again."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +15,8 @@ class Journal:
     """
 
     def __init__(self, target: Path, run: str, sources: Sequence[Source], resume: bool) -> None:
+        import hashlib  # slow to import, and most runs keep no journal
+
         self.target = target.resolve()
         self.partial, self.progress = (
             self.target.with_name(f".{target.name}.{end}") for end in ("partial", "progress")

@@ -1,5 +1,6 @@
 """The command line: arguments, printing and exit codes. One module a command; heavy imports wait until it runs."""
 
+import atexit
 import gc
 import io
 import logging
@@ -10,26 +11,26 @@ from typing import Annotated
 
 import typer
 
+from rsttree.cli.plain import PlainCommand
 from rsttree.errors import RstError, log
 from rsttree.files import describe
 
 COMMANDS = ["parse", "segment", "train", "eval", "benchmark", "convert", "show", "models"]
+_PLAIN = ["convert", "eval", "show"]  # quick commands whose options have no ranges, callbacks or other checks
 _BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 
-def make_app(only: str | None = None) -> typer.Typer:
-    """The Typer app. Given the command that will run, it imports no other."""
-    app = typer.Typer(
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_options)
-    for name in [only] if only in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"rsttree.cli.{name}").command)
-    return app
+def _dispatch(arguments: list[str]) -> None:
+    """A command that is named first runs as an app of its own, so that no other is imported."""
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    named = [name for name in arguments[:1] if name in COMMANDS]
+    if not named:
+        app.callback(no_args_is_help=True, context_settings=settings)(_options)
+    for name in named or COMMANDS:
+        register = app.command(name, cls=PlainCommand if name in _PLAIN else None, context_settings=settings)
+        register(import_module(f"rsttree.cli.{name}").command)
+    app(arguments[len(named) :], prog_name=" ".join(["rsttree", *named]))
 
 
 def _print_version(wanted: bool) -> None:
@@ -70,16 +71,16 @@ def complain(message: str, kind: str = "error") -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command. This always ends in `SystemExit`."""
-    command = next(iter(sys.argv[1:] if arguments is None else arguments), None)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # trees are many small objects without cycles, not worth searching every 700
+    atexit.register(gc.freeze)  # or Python searches every module for cycles on its way out
     handler = _Warnings()
     log.addHandler(handler)
     try:
         try:
-            make_app(command)(arguments, prog_name="rsttree")
+            _dispatch(sys.argv[1:] if arguments is None else arguments)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
