@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from rsttree.core.characters import squeeze
@@ -29,10 +30,10 @@ class Item(NamedTuple):
 
 
 _ASPECT: Mapping[str, Callable[[Item], Hashable]] = {
-    "span": lambda item: item.place,
-    "nuclearity": lambda item: (item.place, item.nuclearity),
-    "relation": lambda item: (item.place, item.relation),
-    "full": lambda item: item,
+    "span": attrgetter("place"),
+    "nuclearity": attrgetter("place", "nuclearity"),
+    "relation": attrgetter("place", "relation"),
+    "full": attrgetter(*Item._fields),
 }
 
 
@@ -68,9 +69,15 @@ def _match(key: Key, sides: Sequence[list[Item]], aspects: Sequence[str] = ASPEC
     gold, predicted = sides
     counts = {}
     for aspect in aspects:
-        shared = Counter(map(_ASPECT[aspect], gold)) & Counter(map(_ASPECT[aspect], predicted))
-        counts[*key, aspect] = Counts(shared.total(), len(gold), len(predicted))
+        counts[*key, aspect] = Counts(_shared(gold, predicted, _ASPECT[aspect]), len(gold), len(predicted))
     return counts
+
+
+def _shared(gold: list[Item], predicted: list[Item], claim: Callable[[Item], Hashable]) -> int:
+    distinct = set(map(claim, gold))
+    if len(distinct) == len(gold):  # nearly always, and sets are several times quicker
+        return len(distinct.intersection(map(claim, predicted)))
+    return (Counter(map(claim, gold)) & Counter(map(claim, predicted))).total()
 
 
 def _match_groups(breakdown: str, sides: list[list[Item]], group_of: Callable[[Item], str]) -> dict[Key, Counts]:

@@ -3,13 +3,29 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import accumulate
-from operator import sub
+from functools import cached_property, lru_cache
+from itertools import accumulate, count, pairwise
+from operator import add, sub
 
 from rsttree.core.document import Document, Span
 
 _SPACED_TOKEN = re.compile(r"\s*\S+")
+
+
+@lru_cache(maxsize=1)  # a conversion asks once to read and once to write
+def _find_offsets(text: str, edus: tuple[Span, ...]) -> tuple[list[int], list[int]]:
+    """The tokens' starts and their ends."""
+    lengths = list(map(len, text.split()))
+    if sum(lengths) + len(lengths) - 1 == len(text) and all(end < start for (_, end), (start, _) in pairwise(edus)):
+        starts = list(map(add, accumulate(lengths[:-1], initial=0), count()))  # one space between any two tokens
+        return starts, list(map(add, starts, lengths))
+    spaced: list[str] = []
+    position = 0
+    for _, end in edus:
+        spaced += _SPACED_TOKEN.findall(text, position, end)
+        position = end
+    ends = list(accumulate(map(len, spaced)))
+    return list(map(sub, ends, map(len, map(str.lstrip, spaced)))), ends
 
 
 class Tokens:
@@ -20,14 +36,7 @@ class Tokens:
 
     @cached_property
     def _offsets(self) -> tuple[list[int], list[int]]:
-        """The tokens' starts and their ends."""
-        spaced: list[str] = []
-        position = 0
-        for _, end in self.document.edus:
-            spaced += _SPACED_TOKEN.findall(self.document.text, position, end)
-            position = end
-        ends = list(accumulate(map(len, spaced)))
-        return list(map(sub, ends, map(len, map(str.lstrip, spaced)))), ends
+        return _find_offsets(self.document.text, tuple(self.document.edus))
 
     def spans(self, numbers: str) -> tuple[Span, ...] | None:
         """The tokens of a list such as `1-3,7`, or None if it is no such list or the text has no such tokens."""

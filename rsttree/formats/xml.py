@@ -9,6 +9,7 @@ from rsttree.errors import RstError, log
 Element = etree._Element
 
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+_SPECIAL_MARKUP = re.compile("<[!?]")
 _VERBATIM = r"<!\[CDATA\[.*?\]\]>|<!--.*?-->"
 _BARE_AMPERSAND = re.compile(rf"{_VERBATIM}|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL)
 _BARE_BRACKET = re.compile(rf"{_VERBATIM}|[<>]", re.DOTALL)
@@ -19,6 +20,27 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 def parse(text: str, source: str, root: str, text_only: str | None = None) -> Element:
     """The `root` element. A stray `&` is text, and so is any markup within the elements named `text_only`."""
     text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text)  # already decoded, whatever it claims
+    element = _parse_if_sound(text, root, text_only)
+    if element is None:
+        element = _parse(_repair(text, source, root, text_only))
+    if str(element.tag).lower() != root.lower():
+        raise RstError(f"there is no text in <{root}>, as the outermost element is <{element.tag}>; check the format")
+    return element
+
+
+def _parse_if_sound(text: str, root: str, text_only: str | None) -> Element | None:
+    """Most files need no repair, and parsing them shows that sooner than searching them would."""
+    if _SPECIAL_MARKUP.search(text):
+        return None
+    try:
+        element = _parse(text)
+    except (RstError, UnicodeError):
+        return None
+    has_markup_in_text = text_only and any(map(len, element.iter(text_only)))
+    return None if has_markup_in_text or list(element.iter(root)) != [element] else element
+
+
+def _repair(text: str, source: str, root: str, text_only: str | None) -> str:
     if "<!ENTITY" in text:
         log.warning("%s: entities are not expanded; their names stay in the text", source)
     text = _BARE_AMPERSAND.sub(_escape_match, _allowed(text, source))
@@ -32,14 +54,15 @@ def parse(text: str, source: str, root: str, text_only: str | None = None) -> El
         text = head + end_tag
         if re.sub(_VERBATIM, "", tail, flags=re.DOTALL).strip():
             log.warning("%s: ignored what follows </%s>", source, root)
+    return text
+
+
+def _parse(text: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        element = etree.fromstring(text.encode(), parser)
+        return etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         raise RstError(f"not well-formed XML: {error.msg}") from error
-    if str(element.tag).lower() != root.lower():
-        raise RstError(f"there is no text in <{root}>, as the outermost element is <{element.tag}>; check the format")
-    return element
 
 
 def text_of(element: Element) -> str:

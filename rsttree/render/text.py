@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from rich.cells import cell_len, chop_cells
 
@@ -16,6 +16,8 @@ _WORD = re.compile(f"(?:[{_OPENERS}]*(?:[{_UNSPACED}][{_CLOSERS}]*|[^ {_UNSPACED
 
 def printable(text: str) -> str:
     """The text on one line, with nothing that a terminal would obey or that XML cannot hold."""
+    if text.isprintable():
+        return " ".join(text.split())
     return _UNPRINTABLE.sub("\ufffd", " ".join(_DIRECTION_CONTROLS.sub("", text).split()))
 
 
@@ -37,6 +39,7 @@ def wrap(text: str, width: float, measure: Callable[[str], float] = cell_len) ->
     return [line.strip() for line in lines]
 
 
+@lru_cache(maxsize=4096)  # most calls are for common words and labels
 def ems(text: str) -> float:
     """A generous estimate of the width of sans-serif text, in font sizes."""
     return sum(map(_character_ems, text))
