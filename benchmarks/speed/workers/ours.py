@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -41,8 +42,11 @@ class Parsing:
 class TimedRun:
     """A training run that scores and saves nothing, and times each stage that the parser tracks."""
 
-    def __init__(self, corpus: str, workspace: str, device: str) -> None:
+    def __init__(self, corpus: str, files: list[str], workspace: str, device: str) -> None:
         self.corpus, self.workspace, self.device = rsttree.load_corpus(corpus), Path(workspace), device
+        self.trees = self.corpus.read(list(map(Path, files)))
+        share, dev_files = len(files) / len(self.corpus.files["train"]), self.corpus.files["dev"]
+        self.dev = self.corpus.read(dev_files[: ceil(share * len(dev_files))])
         self.words_of = self.corpus.words_of
         self.seconds: dict[str, float] = {}
 
@@ -57,11 +61,11 @@ class TimedRun:
 
 def fit(model: str, corpus: str, files: list[str], workspace: str, device: str) -> Measured:
     """Train by the preset of a bundled model."""
-    name, run = read_manifest(find_model(model)).parser, TimedRun(corpus, workspace, device)
-    parser, trees = find_parser(name), run.corpus.read(list(map(Path, files)))
+    name, run = read_manifest(find_model(model)).parser, TimedRun(corpus, files, workspace, device)
+    parser = find_parser(name)
 
     def train(**settings: object) -> None:
-        parser.fit(make_config(parser, model, settings), trees, run)
+        parser.fit(make_config(parser, model, settings), run.trees, run)
 
     if name == "transition":
         return measured(_seconds_given_syntax(train))
