@@ -95,7 +95,7 @@ def save_model(folder: Path, parser: Parser, manifest: Manifest) -> None:
 
 
 def load_parser(folder: Path, manifest: Manifest, device: str) -> Parser:
-    files = _verified_files(folder, manifest)
+    files = verified_files(folder, manifest)
     encoder = Pretrained(manifest.encoder, manifest.encoder_revision or "") if manifest.encoder else None
     try:
         parser = find_parser(manifest.parser)
@@ -104,7 +104,7 @@ def load_parser(folder: Path, manifest: Manifest, device: str) -> Parser:
         raise RstError(f"{folder.name if folder.parent == BUNDLED else folder}: {error}") from error
 
 
-def _verified_files(folder: Path, manifest: Manifest) -> Mapping[str, Path]:
+def verified_files(folder: Path, manifest: Manifest) -> Mapping[str, Path]:
     files = manifest.paths(folder)
     for name, path in files.items():
         if not path.is_file():

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+import stanza
+import torch
+
+from rsttree.core.document import Document
+from rsttree.core.layout import plain_document
+from rsttree.parsers.transition.parser import open_syntax
+from rsttree.parsers.transition.system import Part
+from rsttree.parsers.transition.units import Units
+from rsttree.parsers.transition.words import DOCUMENT, PARAGRAPH, SENTENCE
+
+SENTENCES = ["We left.", "The old pipe in the cellar burst because it was very cold.", "Ann called a plumber."]
+
+
+def test_words_point_into_the_text_as_it_was_typed(analyser):
+    text = "# News\r\n\r\nShe said “we **don’t**\r\nknow”. We left."
+    words = analyser(plain_document(text))
+    typed = [text[first : last + 1] for first, last in zip(words.firsts, words.lasts, strict=True)]
+    assert typed == ["News", "She", "said", "“", "we", "do", "n’t", "know", "”", ".", "We", "left", "."]
+    assert words.lemmas[2:7] == ["say", '"', "we", "do", "not"]
+    assert {at: unit for at, unit in enumerate(words.breaks) if unit} == {0: DOCUMENT, 1: PARAGRAPH, 10: SENTENCE}
+
+
+def test_known_sentences_replace_the_tokenisers(analyser):
+    words = analyser(Document("We left. It rained and we ran.", sentence_starts=(0, 19)))
+    assert [words.forms[at] for at in np.flatnonzero(words.breaks)] == ["We", "and"]
+
+
+def test_arcs_are_those_of_stanzas_own_pipeline(analyser):
+    words = analyser(Document(" ".join(SENTENCES)))
+    document = " ".join(SENTENCES)
+    for name in "tokenize", "pos", "lemma", "depparse":
+        document = analyser._processors[name].process(document)
+    assert isinstance(document, stanza.Document)
+    theirs = [(word.deprel, word.head and word.head - word.id) for word in document.iter_words()]
+    assert list(zip(words.functions, words.heads - np.arange(len(words)), strict=True)) == theirs
+
+
+def test_states_belong_to_their_words_however_the_sentences_were_sorted(analyser):
+    together = analyser(plain_document("\n\n".join(SENTENCES * 30)))
+    alone = np.vstack([analyser(Document(sentence)).states for sentence in SENTENCES] * 30)
+    assert np.allclose(together.states, alone, atol=0.05)
+
+
+def test_the_refined_feature_is_the_mean_of_its_edus_means(analyser):
+    document = Document.from_edus(["We left", "because the old pipe burst."])
+    words = analyser(document)
+    mean = words.states[:2].mean(0, dtype=np.float32) + words.states[2:].mean(0, dtype=np.float32)
+    assert np.allclose(Units(document, words, True).vector(Part(0, 2, 0)), mean / 2, atol=1e-4)
+
+
+def test_a_parser_that_reads_backwards_is_put_in_order(own_pipeline):
+    checkpoint = torch.load(own_pipeline / "depparse.pt", weights_only=True)
+    checkpoint["config"]["reversed"] = True
+    torch.save(checkpoint, own_pipeline / "depparse.pt")
+    analyser = open_syntax(str(own_pipeline), "cpu")
+    words, document = analyser(Document(SENTENCES[1])), SENTENCES[1]
+    for name in "tokenize", "pos", "lemma", "depparse":
+        analyser._processors[name].config["resolve_head_constraints"] = False
+        document = analyser._processors[name].process(document)
+    assert words.heads.tolist() == [(word.head or word.id) - 1 for word in document.iter_words()]
+    assert words.functions == [word.deprel for word in document.iter_words()]
+
+
+@pytest.mark.parametrize("text", ["and so on " * 1000, "one. " * 2000], ids=["no stops", "one paragraph"])
+def test_long_runs_lose_no_word_and_have_no_long_arc(analyser, text):
+    words = analyser(Document(text))
+    assert "".join(words.forms) == text.replace(" ", "")
+    assert abs(words.heads - np.arange(len(words))).max() < 120
+
+
+def test_an_english_pipeline_reads_chinese_by_character(analyser):
+    words = analyser(Document("下雨了。我们用GPS回家。"))
+    assert words.forms == [*"下雨了。我们用", "GPS", *"回家。"]
+    assert np.flatnonzero(words.breaks).tolist() == [0, 4]
