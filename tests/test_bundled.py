@@ -1,5 +1,6 @@
-"""The bundled models, which are also saved folders of format version 1. Their encoders come from the hub."""
+"""The bundled models, which are also saved folders of format version 1. Any encoder comes from the hub."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -21,6 +22,11 @@ def parser():
     return rsttree.load()
 
 
+@pytest.fixture(scope="module")
+def transition():
+    return rsttree.load("en-transition")
+
+
 @pytest.mark.parametrize("name", bundled_models())
 def test_each_model_is_small_and_has_a_card(name):
     assert sum(path.stat().st_size for path in (BUNDLED / name).iterdir()) < 20e6
@@ -34,7 +40,7 @@ def test_piped_text_is_drawn_and_nothing_else_is_said(parser):
     assert result.stderr == ""
 
 
-@pytest.mark.parametrize("name", ["en-small", "en-base"])
+@pytest.mark.parametrize("name", ["en-small", "en-base", "en-transition"])
 def test_english(name):
     concession, soup = rsttree.load(name).pipe([ENGLISH, "Good soup."])
     assert (concession.root.nuclearity, concession.root.relation) == ("SN", "adversative-concession")
@@ -69,5 +75,23 @@ def test_english_goes_on_when_the_chinese_model_cannot_be_had(monkeypatch):
     ],
     ids=["windows", "one a line", "wrapped", "markdown", "tokenised"],
 )
-def test_a_text_gives_one_tree_however_it_is_typed(parser, typed):
-    assert structure(parser(typed))[1] == structure(parser(ARTICLE))[1]
+def test_a_text_gives_one_tree_however_it_is_typed(parser, transition, typed):
+    for model in parser, transition:
+        assert structure(model(typed))[1] == structure(model(ARTICLE))[1]
+
+
+def test_en_transition_needs_no_network_no_cache_and_no_scikit_learn(tmp_path):
+    script = (
+        "import socket, sys; socket.socket.connect = socket.getaddrinfo = None;"
+        "import rsttree; print(rsttree.load('en-transition')(sys.argv[1]).edus, 'sklearn' in sys.modules)"
+    )
+    caches = dict.fromkeys(["HOME", "HF_HOME", "XDG_CACHE_HOME", "STANZA_RESOURCES_DIR"], str(tmp_path))
+    command = [sys.executable, "-c", script, ENGLISH]
+    result = subprocess.run(command, env=os.environ | caches, capture_output=True, encoding="utf-8", check=True)
+    assert (result.stdout, result.stderr) == ("['Although it rained,', 'we left.'] False\n", "")
+    assert not list(tmp_path.iterdir())
+
+
+def test_en_transition_builds_flat_lists(transition):
+    tree = transition("We bought eggs, baked a cake, washed the dishes, and went to bed.")
+    assert tree.root.nuclearity == "NNNN"

@@ -12,7 +12,7 @@ from rsttree.files import read_text
 
 
 def command(
-    parser: Annotated[str, typer.Argument(help="topdown-gan, or an installed plug-in.")],
+    parser: Annotated[str, typer.Argument(help="topdown-gan, transition, or an installed plug-in.")],
     corpus: Annotated[Path, typer.Argument(help="A treebank's folder, or a folder of tree files.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to make.")],
     preset: Annotated[str | None, typer.Option(help="A named set of settings.")] = None,

@@ -21,9 +21,9 @@ SIZE = 17  # of a node's evidence
 def evidence(units: Units, derivation: Derivation, word_scores: Floats | None) -> Floats:
     """A row for each of the derivation's labels. `word_scores` are the segmenter's, unless the EDUs were given."""
     state, actions, labels = derivation
-    steps = [step for step, action in enumerate(actions) if action.name == Action.SHIFT]  # the one that made each part
-    steps += [step for step, action in enumerate(actions) if action.name != Action.SHIFT]
-    margins = [*(action.margin for action in actions), SUREST]
+    # The step that made each part: the shifts for the EDUs, and then the reductions.
+    steps = sorted(range(len(actions)), key=lambda step: actions[step].action is not Action.SHIFT)
+    margins = [*(decision.margin for decision in actions), SUREST]
     doubts = np.cumsum([0, *(_doubt(margin) for margin in margins)])
     edge_doubts = np.zeros(units.count + 1)
     if word_scores is not None:
@@ -36,7 +36,7 @@ def evidence(units: Units, derivation: Derivation, word_scores: Floats | None) -
             [
                 *(level == unit for unit in RELATIONS),
                 *(margins[step] for step in (first, last, last + 1)),
-                actions[last].score,
+                actions[last].nuclearity_margin,
                 log1p(doubts[last] - doubts[first]),
                 label.score,
                 label.margin,

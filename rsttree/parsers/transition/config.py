@@ -21,7 +21,7 @@ class TransitionConfig(ParserConfig):
     action_cost: Cost = 1.0
     relation_cost: Cost = 1.0
     segmentation_cost: Cost = 1.5
-    min_count: PositiveInt = 3
+    min_count: PositiveInt = 2
 
     @model_validator(mode="after")
     def _check_rule(self) -> Self:

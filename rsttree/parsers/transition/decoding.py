@@ -1,7 +1,7 @@
 """The two stages: a bare tree by greedy actions, and then a label for each node."""
 
 from collections.abc import Iterable, Mapping
-from math import exp, log
+from math import exp, inf, log
 from typing import NamedTuple
 
 from rsttree.core.labels import split_label
@@ -13,6 +13,8 @@ from rsttree.parsers.transition.system import FLAT, Action, State
 
 SUREST = 3.0  # the margin of a choice that has no rival
 _SHARPNESS = 3.0  # the factor that makes an SVM's scores roughly log probabilities
+_ACTION_NAMED = {action.value: action for action in Action}
+_NUCLEARITY_OF = {action: action.form.replace(FLAT, "NN") for action in Action}
 
 
 class Choice(NamedTuple):
@@ -21,45 +23,53 @@ class Choice(NamedTuple):
     margin: float
 
 
+class Decision(NamedTuple):
+    """How far shifting or reducing was ahead of the other, and a reduction's nuclearity ahead of the next."""
+
+    action: Action
+    margin: float
+    nuclearity_margin: float = SUREST
+
+
 class Derivation(NamedTuple):
     """A final state, with the action chosen at each step and the N-R label chosen for each node."""
 
     state: State
-    actions: list[Choice]
+    actions: list[Decision]
     labels: dict[int, Choice]
 
 
 def derive(svms: Mapping[str, Linear], features: Features, config: TransitionConfig) -> Derivation:
     state, actions = State(features.units.count, config.authors_rule), []
     while not state.is_final:
-        scores = _action_scores(svms, features.of_state(state)) if len(state.stack) > 1 else {Action.SHIFT.value: 0.0}
-        actions.append(choose_action({Action(name): s for name, s in scores.items() if state.allows(Action(name))}))
-        state.apply(Action(actions[-1].name))
+        scores = _action_scores(svms, features.of_state(state)) if len(state.stack) > 1 else {Action.SHIFT: 0.0}
+        actions.append(choose_action({action: score for action, score in scores.items() if state.allows(action)}))
+        state.apply(actions[-1].action)
     labels = {place.node: _choose_label(svms, features, state, place, config) for place in places(state)}
     return Derivation(state, actions, labels)
 
 
-def choose_action(scores: Mapping[Action, float]) -> Choice:
+def choose_action(scores: Mapping[Action, float]) -> Decision:
     """First whether to reduce, then the nuclearity, then the action, so that kindred actions do not split the vote."""
-    reductions = {action: score for action, score in scores.items() if action is not Action.SHIFT}
-    kinds = {Action.SHIFT.value: scores[Action.SHIFT]} if Action.SHIFT in scores else {}
-    kind = _best(kinds | ({REDUCE: _pooled(reductions.values())} if reductions else {}))
-    if kind.name != REDUCE:
-        return kind
-    groups: dict[str, dict[str, float]] = {}
-    for action, score in reductions.items():
-        groups.setdefault(action.form.replace(FLAT, "NN"), {})[action] = score
-    nuclearity = _best({name: _pooled(group.values()) for name, group in groups.items()})
-    return Choice(_best(groups[nuclearity.name]).name, nuclearity.margin, kind.margin)
+    groups: dict[str, list[tuple[float, Action]]] = {}
+    for action, score in scores.items():
+        if action is not Action.SHIFT:
+            groups.setdefault(_NUCLEARITY_OF[action], []).append((score, action))
+    pooled = {name: _pooled([score for score, _ in group]) for name, group in groups.items()}
+    lead = _pooled(pooled.values()) - scores.get(Action.SHIFT, -inf) if pooled else -inf
+    if lead <= 0:
+        return Decision(Action.SHIFT, min(-lead, SUREST))
+    nuclearity = _best(pooled)
+    return Decision(max(groups[nuclearity.name])[1], min(lead, SUREST), nuclearity.margin)
 
 
-def _action_scores(svms: Mapping[str, Linear], example: Example) -> dict[str, float]:
+def _action_scores(svms: Mapping[str, Linear], example: Example) -> dict[Action, float]:
     scores = svms[ACTIONS].by_class(example)
     if NUCLEARITY in svms:
         reductions = svms[NUCLEARITY].by_class(example)
         offset = scores.pop(REDUCE) - _pooled(reductions.values())
         scores |= {name: score + offset for name, score in reductions.items()}
-    return scores
+    return {_ACTION_NAMED[name]: score for name, score in scores.items()}
 
 
 def _choose_label(

@@ -4,11 +4,12 @@ Saved weights are tied to these names. A change to any of them needs a new `VERS
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from rsttree.parsers.transition.linear import NO_VECTOR, Example, Floats, Keys, keys_of, named, unit_length
+from rsttree.parsers.transition.linear import NO_VECTOR, Example, Floats, Keys, joined, keys_of, named
 from rsttree.parsers.transition.system import FLAT, Part, State
 from rsttree.parsers.transition.units import Units
 from rsttree.parsers.transition.words import DOCUMENT, INSIDE, PARAGRAPH, SENTENCE
@@ -88,20 +89,24 @@ class Features:
 
     def _pair(self, left: Part, right: Part) -> Keys:
         if (left, right) not in self._pairs:
-            groups = _comparison, _word_pairs, _dependency, _likeness
-            self._pairs[left, right] = keys_of(name for group in groups for name in group(self.units, left, right))
+            pair = self.units, left, right
+            names = _comparison(*pair) + _word_pairs(*pair) + _dependency(*pair) + _likeness(*pair)
+            self._pairs[left, right] = keys_of(names)
         return self._pairs[left, right]
 
     def _vector(self, parts: Sequence[Part | None]) -> Floats:
         if not self.units.with_vectors:
             return NO_VECTOR
-        return _VECTOR_LENGTH * unit_length(np.sum([self.units.vector(part) for part in parts if part], 0))
+        total = sum((self.units.vector(part) for part in parts if part), np.float32(0))
+        return np.asarray(total * (_VECTOR_LENGTH / (float(np.dot(total, total)) ** 0.5 + 1e-6)))
 
 
 def _gathered(names: Sequence[str], groups: dict[str, Keys]) -> Keys:
-    return np.concatenate([keys_of(names), *(named(keys, role) for role, keys in groups.items())])
+    roles = keys_of(groups).repeat([len(keys) for keys in groups.values()])
+    return np.concatenate([keys_of(names), joined(np.concatenate(list(groups.values())), roles)])
 
 
+@lru_cache(maxsize=1024)
 def _bucket(count: int) -> int:
     return min(count.bit_length(), 7)
 

@@ -18,7 +18,7 @@ NO_VECTOR: Floats = np.zeros(0, np.float32)
 
 def keys_of(names: Iterable[str]) -> Keys:
     """Saved weights are found by these keys, so neither this function nor `joined` may ever change."""
-    return np.array([crc32(name.encode()) for name in names], np.uint32)
+    return np.fromiter(map(crc32, map(str.encode, names)), np.uint32)
 
 
 def joined(first: Keys, second: Keys | np.uint32) -> Keys:
@@ -61,16 +61,12 @@ class Linear:
 
     def scores(self, example: Example) -> Floats:
         """An example with a row of keys for each of several items gets a row of scores for each."""
-        rows = self.keys.searchsorted(example.keys).clip(max=len(self.keys) - 1)
-        known = self.keys[rows] == example.keys
-        sums = (known[..., None, :].astype(np.float32) @ self.weights.take(rows, 0).astype(np.float32))[..., 0, :]
-        scores: Floats = sums * self.scale / rows.shape[-1] ** 0.5 + example.vector @ self.vector_weights + self.bias
+        keys = np.sort(example.keys)  # which halves the time of the search
+        rows = self.keys.searchsorted(keys)
+        known = (self.keys.take(rows, mode="clip") == keys).astype(np.float32)
+        sums = (known[..., None, :] @ self.weights.take(rows, 0, mode="clip").astype(np.float32))[..., 0, :]
+        scores: Floats = sums * self.scale / keys.shape[-1] ** 0.5 + example.vector @ self.vector_weights + self.bias
         return scores
 
     def by_class(self, example: Example) -> dict[str, float]:
         return dict(zip(self.classes.tolist(), self.scores(example).tolist(), strict=True))
-
-
-def unit_length(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / (np.sqrt((vectors * vectors).sum(-1, keepdims=True)) + 1e-6)
-    return scaled

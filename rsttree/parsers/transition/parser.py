@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rsttree.parsers.transition.syntax import Analyser
 
 _WEIGHTS = "svms.npz"
-_MOST_UNKNOWN = 0.2  # the share of a corpus's characters that the tokeniser may not know, before a warning
+_SAMPLE, _MOST_UNKNOWN = 5, 0.6  # documents, and the share of their words that may be new to the tagger
 
 
 class _Attempt(NamedTuple):
@@ -54,7 +54,8 @@ class TransitionParser:
     def fit(cls, config: TransitionConfig, trees: Sequence[Tree], run: Run) -> None:
         analyser = open_syntax(config.syntax, run.device)
         analyser.remember()
-        _warn_if_foreign(config.syntax, analyser, trees)
+        if not config.syntax.startswith(sources.OFFICIAL):
+            _warn_if_foreign(config.syntax, analyser, trees)
         parser = cls.trained(config, trees, analyser, run.track)
         parser.calibrate(run.dev)
         run.checkpoint(parser, 1, {})
@@ -166,6 +167,6 @@ def as_met_later(document: Document) -> Document:
 
 
 def _warn_if_foreign(name: str, analyser: "Analyser", trees: Sequence[Tree]) -> None:
-    characters = "".join("".join(tree.text for tree in trees).split())
-    if sum(character not in analyser.characters for character in characters) > _MOST_UNKNOWN * len(characters):
-        log.warning("the syntax of %s is for another language, so scores will be low; set syntax=stanza:LANGUAGE", name)
+    forms = [form for tree in trees[:_SAMPLE] for form in analyser(as_met_later(tree.document)).forms]
+    if sum(not analyser.knows(form) for form in forms) > _MOST_UNKNOWN * len(forms):
+        log.warning("%s knows few of these words; for another language, set syntax=stanza:LANGUAGE", name)

@@ -16,7 +16,7 @@ Breaks = NDArray[np.int8]
 
 INSIDE, SENTENCE, PARAGRAPH, DOCUMENT = range(4)  # the widest unit that begins at a word or an EDU
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 60, 990  # characters
-_SURE_SENTENCE_END = re.compile(r' [a-z]{4,30}[.?!]"? (?="?[A-Z])')
+_SURE_SENTENCE_END = re.compile(r'(?:[a-z]{4}\.|[a-z][?!])"? (?:\[\d+\] )*(?="?[A-Z])')
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,6 @@ def words_at(lasts: Indices, offsets: Sequence[int]) -> Indices:
 def read_in_paragraphs(text: str, paragraph_starts: Sequence[int]) -> Reading:
     """The plain reading, with a blank line between paragraphs and between the stretches of a long one."""
     reading = read_plainly(text)
-    if not reading.text.strip():
-        return Reading("*", reading.offsets[:1].repeat(2))
     edges = np.unique([0, *np.searchsorted(reading.offsets[:-1], paragraph_starts), len(reading.text)]).tolist()
     cuts = [cut for start, end in pairwise(edges) for cut in _stretch_starts(reading.text, start, end)]
     stretches = [reading.text[start:end] for start, end in pairwise([*cuts, len(reading.text)])]

@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
-import stanza
-import torch
 
 from rsttree.core.document import Document
 from rsttree.core.layout import plain_document
-from rsttree.parsers.transition.parser import open_syntax
 from rsttree.parsers.transition.system import Part
 from rsttree.parsers.transition.units import Units
 from rsttree.parsers.transition.words import DOCUMENT, PARAGRAPH, SENTENCE
@@ -27,16 +24,6 @@ def test_known_sentences_replace_the_tokenisers(analyser):
     assert [words.forms[at] for at in np.flatnonzero(words.breaks)] == ["We", "and"]
 
 
-def test_arcs_are_those_of_stanzas_own_pipeline(analyser):
-    words = analyser(Document(" ".join(SENTENCES)))
-    document = " ".join(SENTENCES)
-    for name in "tokenize", "pos", "lemma", "depparse":
-        document = analyser._processors[name].process(document)
-    assert isinstance(document, stanza.Document)
-    theirs = [(word.deprel, word.head and word.head - word.id) for word in document.iter_words()]
-    assert list(zip(words.functions, words.heads - np.arange(len(words)), strict=True)) == theirs
-
-
 def test_states_belong_to_their_words_however_the_sentences_were_sorted(analyser):
     together = analyser(plain_document("\n\n".join(SENTENCES * 30)))
     alone = np.vstack([analyser(Document(sentence)).states for sentence in SENTENCES] * 30)
@@ -50,17 +37,10 @@ def test_the_refined_feature_is_the_mean_of_its_edus_means(analyser):
     assert np.allclose(Units(document, words, True).vector(Part(0, 2, 0)), mean / 2, atol=1e-4)
 
 
-def test_a_parser_that_reads_backwards_is_put_in_order(own_pipeline):
-    checkpoint = torch.load(own_pipeline / "depparse.pt", weights_only=True)
-    checkpoint["config"]["reversed"] = True
-    torch.save(checkpoint, own_pipeline / "depparse.pt")
-    analyser = open_syntax(str(own_pipeline), "cpu")
-    words, document = analyser(Document(SENTENCES[1])), SENTENCES[1]
-    for name in "tokenize", "pos", "lemma", "depparse":
-        analyser._processors[name].config["resolve_head_constraints"] = False
-        document = analyser._processors[name].process(document)
-    assert words.heads.tolist() == [(word.head or word.id) - 1 for word in document.iter_words()]
-    assert words.functions == [word.deprel for word in document.iter_words()]
+def test_noise_is_seeded_and_leaves_no_trace(analyser):
+    document = Document(SENTENCES[1])
+    clean, noisy, again, after = (analyser(document, seed).states for seed in (None, 1, 1, None))
+    assert np.array_equal(noisy, again) and np.array_equal(clean, after) and not np.array_equal(clean, noisy)
 
 
 @pytest.mark.parametrize("text", ["and so on " * 1000, "one. " * 2000], ids=["no stops", "one paragraph"])
@@ -68,6 +48,11 @@ def test_long_runs_lose_no_word_and_have_no_long_arc(analyser, text):
     words = analyser(Document(text))
     assert "".join(words.forms) == text.replace(" ", "")
     assert abs(words.heads - np.arange(len(words))).max() < 120
+
+
+@pytest.mark.parametrize("text", ["***", "\x80 \x9f", " \u200b"])
+def test_a_text_with_nothing_to_read_has_one_word(analyser, text):
+    assert len(analyser(Document(text))) == 1
 
 
 def test_an_english_pipeline_reads_chinese_by_character(analyser):

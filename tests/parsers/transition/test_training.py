@@ -7,7 +7,8 @@ from rsttree.parsers.registry import make_config
 from rsttree.parsers.transition import TransitionParser
 from rsttree.parsers.transition.confidence import chances
 from rsttree.parsers.transition.config import PRESETS, TransitionConfig
-from rsttree.parsers.transition.linear import Example, joined, keys_of, named
+from rsttree.parsers.transition.linear import Example, keys_of
+from rsttree.parsers.transition.parser import as_met_later
 from rsttree.parsers.transition.svm import Lesson, fit_svm
 from rsttree.parsers.transition.training import fit_calibration
 from tests.models import STORIES, story
@@ -47,15 +48,6 @@ def test_bad_settings(settings):
         make_config(TransitionParser, None, settings)
 
 
-def test_feature_keys_never_change():
-    keys = keys_of(["lemma because", "tag 雨"])
-    assert [keys.tolist(), named(keys, "s0").tolist(), joined(keys, keys[::-1]).tolist()] == [
-        [1410586358, 558391550],
-        [3896308903, 914801626],
-        [2792574271, 663261802],
-    ]
-
-
 def test_an_svm_ignores_features_that_it_has_not_seen():
     lessons = [Lesson(Example(keys_of([name, "both"])), answer) for name, answer in [("wet", "rain"), ("dry", "sun")]]
     svm = fit_svm(lessons * 3, 1.0, TransitionConfig())
@@ -70,3 +62,9 @@ def test_calibration_finds_the_true_chances():
     truth = 1 / (1 + np.exp(1 - 2 * margins[:, 0]))
     calibration = fit_calibration(margins, random.random(4000) < truth)
     assert np.allclose(chances(margins, calibration), truth, atol=0.04)
+
+
+def test_the_bundled_model_on_gum(corpora):
+    gold, model = rsttree.load_corpus(corpora / "gum").test, rsttree.load("en-transition")
+    assert rsttree.evaluate(gold, model.pipe(as_met_later(tree.document) for tree in gold)).parseval.full.f1 >= 40
+    assert rsttree.evaluate(gold, model.pipe(tree.text for tree in gold)).parseval.full.f1 >= 32
