@@ -76,3 +76,9 @@ def read_plainly(text: str) -> Reading:
         for pattern in _DETOKENISING:
             reading = reading.replace(pattern, "")
     return reading
+
+
+def with_markup(text: str, previous: int, start: int) -> int:
+    """Where to cut before the word or piece at `start`, so that unread marks such as `**` stay with what they open."""
+    words = text[previous : start + 1].split()
+    return start + 1 - len(words[-1]) if len(words) > 1 else start

@@ -12,6 +12,8 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 class TopDownConfig(ParserConfig):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     fine_tune: bool = True
+    adapter_rank: NonNegativeInt = 0
+    adapted_layers: NonNegativeInt = 0
     word_table: bool = False
     layers: tuple[NonNegativeInt, ...] = ()
     window: Annotated[int, Field(ge=8)] = 224
@@ -29,9 +31,11 @@ class TopDownConfig(ParserConfig):
     label_size: PositiveInt = 64
     split_child_size: NonNegativeInt = 128
     label_child_size: NonNegativeInt = 256
+    beam: Annotated[int, Field(ge=1, le=64)] = 1
 
     start_from: str = ""
     epochs: PositiveInt = 15
+    frozen_epochs: NonNegativeInt = 0
     batch_size: PositiveInt = 1
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: PositiveFloat = 1.5e-4
@@ -70,6 +74,9 @@ class TopDownConfig(ParserConfig):
                 self.three_classifiers and self.adversarial
             ),
             "a word table is never fine-tuned; set fine_tune=false": self.word_table and self.fine_tune,
+            "adapters are a way to fine-tune; set fine_tune=true or adapter_rank=0": (
+                self.adapter_rank and not self.fine_tune
+            ),
             "markers need a language model; set word_table=false": self.word_table and self.edu_encoder == "marker",
             "pos_size is for the GRU over words; set edu_encoder=gru": self.pos_size and self.edu_encoder != "gru",
             "filter_width must not exceed the canvas's width": self.filter_width > self.canvas[1],
@@ -102,16 +109,19 @@ _PAPER = {
     "excerpts": 0,
     "adversarial": True,
 }
-_FROZEN_BASE = {
-    "fine_tune": False,
+_BASE = {
     "layers": (4, 6, 8, 10),
+    "adapter_rank": 16,
+    "adapted_layers": 6,
+    "encoder_learning_rate": 1e-3,
+    "beam": 4,
     "syntax_weight": 0.3,
     "adversarial": False,
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "en-small": {"epochs": 14, "segmentation_weight": 1.0, "syntax_weight": 0.3, "adversarial": False},
-    "en-base": _FROZEN_BASE | {"encoder": "FacebookAI/roberta-base", "epochs": 10},
-    "zh-base": _FROZEN_BASE | {"encoder": "FacebookAI/xlm-roberta-base", "epochs": 20},
+    "en-base": _BASE | {"encoder": "FacebookAI/roberta-base", "epochs": 8, "frozen_epochs": 2},
+    "zh-base": _BASE | {"encoder": "google-bert/bert-base-chinese", "window": 300, "epochs": 11, "frozen_epochs": 5},
     "frozen": {"fine_tune": False},
     "static": _PAPER | {"word_table": True, "pos_size": 0},
     "paper-english": _PAPER,

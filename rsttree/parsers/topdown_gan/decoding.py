@@ -1,7 +1,7 @@
-"""Running the decoder over many documents at once: greedily in lockstep, or forced along known trees."""
+"""Running the decoder over many documents at once: to find their trees, or forced along known ones."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,17 +13,16 @@ from rsttree.core.document import Document
 from rsttree.core.labels import split_label
 from rsttree.core.tree import Tree, TreeBuilder
 from rsttree.parsers.topdown_gan.network import Network
-from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, take
 from rsttree.parsers.topdown_gan.recurrence import run_gru
-from rsttree.parsers.topdown_gan.scorer import Candidates, Spans, SplitPoints
-
-_LONGEST_SCORED_WHOLE = 512  # EDUs
-_SHORTLIST = 96
+from rsttree.parsers.topdown_gan.scorer import Spans, SplitPoints
+from rsttree.parsers.topdown_gan.search import search
 
 
 class Decoded(NamedTuple):
     splits: Splits
-    confidence: NDArray[np.float32]
+    split_scores: NDArray[np.floating]
+    label_scores: NDArray[np.floating]
+    """The log-probability of each decision's split and label."""
 
 
 class Forced(NamedTuple):
@@ -36,7 +35,7 @@ class Forced(NamedTuple):
 
 def force(network: Network, points: SplitPoints, trees: Sequence[Splits]) -> Forced:
     """Score all the decisions of known trees in one pass."""
-    start, split, end = np.concatenate(trees, axis=1)[:3] + _first_edus(points)[points.layout.row]
+    start, split, end = np.concatenate(trees, axis=1)[:3] + points.first_edus()[points.layout.row]
     spans = Spans(start, end)
     states = run_gru(network.decoder, points.layout, network.decoder_inputs(points, spans), points.initial)
     split_scores = network.score_splits(network.split_scorer.tabulate(points), states, spans, spans.every_split())
@@ -44,67 +43,20 @@ def force(network: Network, points: SplitPoints, trees: Sequence[Splits]) -> For
 
 
 @torch.no_grad()
-def decode(network: Network, points: SplitPoints) -> list[Decoded]:
-    """The decoder's stack is implicit: in pre-order a left child comes next, and its sister after all its splits."""
-    steps, tables, firsts = points.layout, network.split_scorer.tabulate(points), _first_edus(points)
-    start, split, end = np.zeros((3, len(steps.row)), dtype=np.int64)
-    start[steps.starts], end[steps.starts] = firsts, firsts + steps.lengths + 1
-    states = points.initial.new_empty(len(steps.row), points.initial.shape[1])
-    split_scores = states.new_zeros(len(states))
-    at_root = np.zeros(len(points.edus), dtype=np.float32)
-    for step in range(steps.lengths.max()):
-        now = steps.starts[steps.lengths > step] + step
-        spans = Spans(start[now], end[now])
-        previous = take(states, now - 1) if step else points.initial
-        states[now] = state = network.decoder(network.decoder_inputs(points, spans)[None], previous[None])[0][0]
-        if (spans.end - spans.start).max() == 2:
-            split[now] = spans.start + 1
-            continue
-        candidates = _shortlist(spans, at_root) if step else spans.every_split()
-        scores = network.score_splits(tables, state, spans, candidates)
-        if not step:
-            at_root[candidates.splits] = scores.numpy(force=True)[candidates.layout.row, candidates.layout.column]
-        split_scores[now], best = scores.max(1)
-        split[now] = chosen = candidates.splits[candidates.layout.starts + best.numpy(force=True)]
-        for at, first, last in (now + 1, spans.start, chosen), (now + chosen - spans.start, chosen, spans.end):
-            branches = last - first > 1
-            start[at[branches]], end[at[branches]] = first[branches], last[branches]
-
-    label_scores, labels = network.score_labels(points, states, Spans(start, end), split).max(1)
-    confidence = torch.exp(split_scores + label_scores).numpy(force=True)
-    splits = np.stack([*(np.stack([start, split, end]) - firsts[steps.row]), labels.numpy(force=True)])
+def decode(network: Network, points: SplitPoints, beam: int = 1) -> list[Decoded]:
+    steps, found = points.layout, search(network, points, beam)
+    label_scores, labels = network.score_labels(points, found.states, found.spans, found.splits).max(1)
+    places = np.stack([found.spans.start, found.splits, found.spans.end]) - points.first_edus()[steps.row]
+    splits, label_logs = np.stack([*places, labels.numpy(force=True)]), label_scores.numpy(force=True)
     rows = map(slice, steps.starts, steps.ends)
-    return [Decoded(Splits(*splits[:, document]), confidence[document]) for document in rows]
+    return [Decoded(Splits(*splits[:, row]), found.scores[row], label_logs[row]) for row in rows]
 
 
-def _shortlist(spans: Spans, at_root: NDArray[np.float32]) -> Candidates:
-    """Every split, but of a very long span only the first few and those that scored best for the whole document.
-
-    Scoring them all would take time in the square of a book's length.
-    """
-    if (spans.end - spans.start).max() <= _LONGEST_SCORED_WHOLE:
-        return spans.every_split()
-    rows = []
-    for start, end in zip(*spans, strict=True):
-        if end - start <= _LONGEST_SCORED_WHOLE:
-            rows.append(np.arange(start + 1, end))
-        else:
-            rest = start + _SHORTLIST
-            best = rest + np.argpartition(at_root[rest:end], -_SHORTLIST)[-_SHORTLIST:]
-            rows.append(np.concatenate([np.arange(start + 1, rest), best]))
-    return Candidates(Ragged([len(row) for row in rows]), np.concatenate(rows))
-
-
-def build_tree(document: Document, decoded: Decoded | None, labels: Sequence[str]) -> Tree:
+def build_tree(document: Document, splits: Splits | None, confidences: Sequence[float], labels: Sequence[str]) -> Tree:
     builder = TreeBuilder(document)
     widest = list(range(len(document.edus)))  # the widest node so far that starts at each EDU
-    columns: list[NDArray[Any]] = [*decoded.splits, decoded.confidence] if decoded else []
-    for start, split, _, label, confidence in zip(*(column[::-1].tolist() for column in columns), strict=True):
+    nodes = zip(*(column.tolist() for column in splits or ()), confidences, strict=True)
+    for start, split, _, label, confidence in reversed(list(nodes)):
         children = widest[start], widest[split]
-        widest[start] = builder.branch(children, *split_label(labels[label]), confidence=round(confidence, 3))
+        widest[start] = builder.branch(children, *split_label(labels[label]), confidence=confidence)
     return builder.build()
-
-
-def _first_edus(points: SplitPoints) -> Indices:
-    """Each document has one more EDU than splits."""
-    return points.layout.starts + np.arange(len(points.layout.starts))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
@@ -12,17 +14,17 @@ from rsttree.core.document import Document
 from rsttree.errors import RstError
 from rsttree.parsers.protocol import Pretrained
 from rsttree.parsers.reading import read_plainly
+from rsttree.parsers.topdown_gan.bert import Bert
 from rsttree.parsers.topdown_gan.config import TopDownConfig
+from rsttree.parsers.topdown_gan.int8 import wants_fp32
 from rsttree.parsers.topdown_gan.pieces import SHAPES, WINDOW_SLACK, Pieces
 from rsttree.parsers.topdown_gan.pretrained import is_vector_file, load_pretrained
 from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, put, take, upload
 from rsttree.parsers.topdown_gan.word_vectors import load_word_vectors
 
-_PIECES_A_CALL = 2048
-_PIECES_A_CUDA_CALL = 32768
-_MOST_PADDING = 0.3
-# These take a ready-made mask. Given a plain one they look for padding in it, which waits for the GPU.
-_FULL_ATTENTION = {"bert", "roberta", "xlm-roberta"}
+# The most pieces in one call of the encoder, and the share of them that may be padding for a wider window's sake.
+_CPU_LOT, _CUDA_LOT = (768, 0.0), (32768, 0.3)
+_WIDTH_STEP = 4
 
 
 class Encoder(nn.Module):
@@ -59,21 +61,28 @@ class LanguageModel(Encoder):
     """
 
     def __init__(self, config: TopDownConfig, source: Pretrained) -> None:
-        model, tokenizer, layers = load_pretrained(source, config.layers)
-        model.requires_grad_(config.fine_tune)
-        super().__init__(tokenizer.backend_tokenizer, model.get_input_embeddings(), tokenizer.unk_token_id or 0)
+        model, tokenizer, special, layers = load_pretrained(source, config.layers)
+        whole = config.fine_tune and not config.adapter_rank
+        model.requires_grad_(whole)
+        super().__init__(tokenizer, model.get_input_embeddings(), special.get("unk", 0))
         self.config, self.model, self.layers = config, model, layers
         self.depth, self.size = len(layers), model.config.hidden_size
-        self.shapes = nn.Parameter(torch.zeros(SHAPES, self.table.embedding_dim)) if config.fine_tune else None
-        self.markers = [marker for marker in (tokenizer.sep_token_id, tokenizer.cls_token_id) if marker is not None]
+        self.shapes = nn.Parameter(torch.zeros(SHAPES, self.table.embedding_dim)) if whole else None
+        if config.adapter_rank:
+            if not isinstance(model, Bert):
+                raise RstError(f"encoder {source.name} is no BERT, RoBERTa or XLM-R in safetensors; set adapter_rank=0")
+            model.adapt(config.adapter_rank, config.adapted_layers)
+            self.adapters = nn.ModuleList(model.adapters)
+        self.markers = [special[role] for role in ("sep", "cls") if role in special]
         if config.edu_encoder == "marker" and not self.markers:
             raise RstError(f"encoder {source.name} has no SEP or CLS token to mark EDUs with; set edu_encoder=pooling")
         framed = self._tokenizer.encode("a")
         word = np.flatnonzero(np.equal(framed.special_tokens_mask, 0))
         self._prefix, self._suffix = framed.ids[: word[0]], framed.ids[word[-1] + 1 :]
-        self._padding = tokenizer.pad_token_id or 0
-        self._mask = self.unknown if tokenizer.mask_token_id is None else tokenizer.mask_token_id
+        self._padding = special.get("pad", 0)
+        self._mask = special.get("mask", self.unknown)
         positions = getattr(model.config, "max_position_embeddings", -1)
+        self._widest = positions - 2 if positions > 0 else 0
         room = (positions - len(framed.ids) - 2) / (1 + WINDOW_SLACK)
         self.window = min(config.window, int(room)) if positions > 0 else config.window
 
@@ -87,29 +96,51 @@ class LanguageModel(Encoder):
         shapes = np.concatenate([pieces.shapes for pieces in documents])
         if self.training:
             ids[torch.rand(len(ids)).numpy() < self.config.piece_dropout] = self._mask
-        budget = _PIECES_A_CUDA_CALL if self.table.weight.is_cuda else _PIECES_A_CALL
-        for group in _like_lengths(windows.lengths, budget):
+        for group, width in self._lots(windows.lengths + len(self._prefix) + len(self._suffix)):
             lot = Ragged(windows.lengths[group])
             places = lot.counting_from(windows.starts[group])
-            yield places, self._encode(ids[places], upload(shapes[places], self.table.weight), lot)
+            yield places, self._encode(ids[places], shapes[places], lot, width)
 
-    def _encode(self, ids: Indices, shapes: Tensor, windows: Ragged) -> Tensor:
+    def _lots(self, lengths: Indices) -> Iterator[tuple[Indices, int]]:
+        """Groups of windows, widest first, and the width to pad each group to.
+
+        On the CPU a window's padding depends on itself alone, so its states are the same to the bit in any batch.
+        """
+        budget, most_padding = _CUDA_LOT if self.table.weight.is_cuda else _CPU_LOT
+        widths = np.minimum(-(-lengths // _WIDTH_STEP) * _WIDTH_STEP, np.maximum(lengths, self._widest))
+        order = np.argsort(-widths, kind="stable")
+        while len(order):
+            width = int(widths[order[0]])
+            group = order[: max(1, budget // width)]
+            group = group[widths[group] >= width * (1 - most_padding)]
+            yield group, width
+            order = order[len(group) :]
+
+    def _encode(self, ids: Indices, shapes: NDArray[np.bool_], windows: Ragged, width: int) -> Tensor:
         before, after = len(self._prefix), len(self._suffix)
         ends = windows.lengths[:, None] + before
-        framed = np.full((len(ends), ends.max() + after), self._padding)
-        body = windows.row * framed.shape[1] + windows.column + before
+        framed = np.full((len(ends), width), self._padding)
+        body = windows.row * width + windows.column + before
         framed[:, :before], framed.flat[body] = self._prefix, ids
         np.put_along_axis(framed, ends + np.arange(after), np.array(self._suffix, dtype=int), axis=1)
-        vectors = self.table(upload(framed.ravel(), shapes))
+        vectors = self.table(upload(framed.ravel(), self.table.weight))
         if self.shapes is not None:
-            vectors = put(vectors, body, take(vectors, body) + shapes @ self.shapes)
-        mask = upload(np.arange(framed.shape[1]) < ends + after, shapes)
-        mask = mask.bool()[:, None, None] if self.model.config.model_type in _FULL_ATTENTION else mask.long()
-        with torch.autocast("cuda", torch.bfloat16) if _has_bfloat16(vectors) else nullcontext():
-            output = self.model(
-                inputs_embeds=vectors.unflatten(0, framed.shape), attention_mask=mask, output_hidden_states=True
-            )
-        return take(torch.stack([output.hidden_states[at].float() for at in self.layers], 2).flatten(0, 1), body)
+            vectors = put(vectors, body, take(vectors, body) + upload(shapes, vectors) @ self.shapes)
+        states = self._run(vectors.unflatten(0, framed.shape), upload(np.arange(width) < ends + after, vectors).bool())
+        return take(torch.stack([states[at].float() for at in self.layers], 2).flatten(0, 1), body)
+
+    def _run(self, vectors: Tensor, mask: Tensor) -> Any:
+        with torch.autocast(vectors.device.type, torch.bfloat16) if self._suits_bfloat16(vectors) else nullcontext():
+            if isinstance(self.model, Bert):
+                return self.model(vectors, mask)
+            output = self.model(inputs_embeds=vectors, attention_mask=mask.long(), output_hidden_states=True)
+        return output.hidden_states
+
+    def _suits_bfloat16(self, vectors: Tensor) -> bool:
+        """On the CPU it is for fine-tuning a whole encoder, whose changing weights rule out int8."""
+        if vectors.is_cuda:
+            return not wants_fp32() and torch.cuda.is_bf16_supported(including_emulation=False)
+        return vectors.is_cpu and vectors.requires_grad and not wants_fp32() and torch.cpu._is_avx512_bf16_supported()
 
 
 def load_encoder(config: TopDownConfig, source: Pretrained) -> Encoder:
@@ -118,21 +149,6 @@ def load_encoder(config: TopDownConfig, source: Pretrained) -> Encoder:
     if is_vector_file(source):
         return Encoder(*load_word_vectors(source), unknown=0)
     if config.word_table:
-        model, tokenizer, _ = load_pretrained(source, [0])
-        return Encoder(tokenizer.backend_tokenizer, model.get_input_embeddings(), tokenizer.unk_token_id or 0)
+        model, tokenizer, special, _ = load_pretrained(source, [0])
+        return Encoder(tokenizer, model.get_input_embeddings(), special.get("unk", 0))
     return LanguageModel(config, source)
-
-
-def _has_bfloat16(tensor: Tensor) -> bool:
-    return tensor.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
-
-
-def _like_lengths(lengths: Indices, budget: int) -> Iterator[Indices]:
-    """Groups of windows, longest first, that fit the budget and need little padding."""
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        longest = lengths[order[0]]
-        group = order[: max(1, budget // longest)]
-        group = group[lengths[group] >= longest * (1 - _MOST_PADDING)]
-        yield group
-        order = order[len(group) :]

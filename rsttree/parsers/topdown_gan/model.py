@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rsttree.errors import RstError
 from rsttree.parsers.protocol import Pretrained
 from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.edu_encoders import EDU_ENCODERS
@@ -27,7 +26,7 @@ class Model(nn.Module):
         self.edu_encoder = EDU_ENCODERS[config.edu_encoder](config)
         self.network = Network(config, labels)
         self.cache: dict[bytes, Tensor] | None = None
-        """While a model trains on a frozen encoder, the encoder's states for each document seen."""
+        """In training, while the encoder stays as it is, its states for each document seen."""
 
     def tag(self, documents: Sequence[Pieces]) -> Tagged:
         tagged: Tagged = self.segmenter(documents, self._projected(documents))
@@ -73,9 +72,3 @@ class Model(nn.Module):
             **{name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad},
             **dict(self.segmenter.named_buffers("segmenter")),
         }
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise RstError("PyTorch finds no CUDA device; use the device `cpu`, or install a CUDA build of PyTorch")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")

@@ -78,6 +78,10 @@ class Network(nn.Module):
         opening, closing = (points.before, points.after) if self.dummies else (points.after, points.before)
         return torch.cat([take(opening, spans.start), take(closing, spans.end - 1)], dim=1)
 
+    def step(self, points: SplitPoints, spans: Spans, previous: Tensor) -> Tensor:
+        """The decoder's states on taking up these spans."""
+        return torch.gru_cell(self.decoder_inputs(points, spans), previous, *self.decoder.all_weights[0])
+
     def score_splits(self, tables: Tables, states: Tensor, spans: Spans, candidates: Candidates) -> Tensor:
         """Log-probabilities [spans, most candidates]."""
         scores = self.split_scorer(tables, states, spans, candidates.layout.row, candidates.splits)

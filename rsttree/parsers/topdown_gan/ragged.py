@@ -18,6 +18,8 @@ def upload(array: NDArray[Any], beside: Tensor) -> Tensor:
     """The array on the tensor's device. Booleans and reals take the tensor's type."""
     tensor = torch.from_numpy(np.ascontiguousarray(array))
     tensor = tensor if array.dtype.kind == "i" else tensor.to(beside.dtype)
+    if beside.is_cpu:
+        return tensor
     return (tensor.pin_memory() if beside.is_cuda else tensor).to(beside.device, non_blocking=True)
 
 

@@ -6,6 +6,7 @@ with start < k < end.
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -41,6 +42,10 @@ class SplitPoints(NamedTuple):
     """The split point on either side of each EDU. Those at a document's ends are set only with dummy splits."""
     openings: Tensor
     initial: Tensor
+
+    def first_edus(self) -> Indices:
+        """Each document has one more EDU than splits."""
+        return self.layout.starts + np.arange(len(self.layout.starts))
 
 
 class Tables(NamedTuple):
@@ -98,26 +103,24 @@ class ChildLayer(nn.Module):
         weight = salience.sigmoid() + 1e-3
         left, right = (_running_sums(torch.cat([side * weight, weight], dim=1)) for side in (left, right))
         counts = _running_sums(F.pad(points.openings, (1, 0), value=1))
-        return self.from_split(points.before), first, last, left, right, counts
+        after_first = counts.roll(-1, 0)  # a child's size is the boundaries inside it, so its first is left out
+        at_start, at_end = torch.cat([left, after_first], dim=1), torch.cat([right, counts], dim=1)
+        at_split = torch.cat([left, counts, right, after_first], dim=1)
+        return self.from_split(points.before), first, last, at_start, at_split, at_end
 
     def forward(
         self, tables: tuple[Tensor, ...], states: Tensor, spans: Spans, span_of: Indices, split: Indices
     ) -> Tensor:
-        as_split, as_first, as_last, left, right, counts = tables
-        start, end = spans.start[span_of], spans.end[span_of]
+        as_split, as_first, as_last, at_start, at_split, at_end = tables
         from_span = self.from_state(states) + take(as_first, spans.start) + take(as_last, spans.end - 1)
-        inner_boundaries = torch.cat([_sum(counts, start + 1, split), _sum(counts, split + 1, end)], dim=1)
-        hidden = take(from_span, span_of) + take(as_split, split) + self.from_sizes(inner_boundaries.log1p())
-        for weighted in _sum(left, start, split), _sum(right, split, end):
-            hidden = hidden + weighted[:, :-1] / weighted[:, -1:]
-        scores: Tensor = self.output(self.dropout(F.gelu(hidden)))
+        at_edges = torch.cat([take(at_start, spans.start), take(at_end, spans.end)], dim=1)
+        sums = (take(at_split, split) - take(at_edges, span_of)).float()  # the right child's come out negative
+        content, weight, sizes = sums.view(len(split), 2, -1).split_with_sizes([self.size, 1, 3], dim=2)
+        hidden = take(from_span, span_of) + take(as_split, split) + self.from_sizes(sizes.abs().log1p().flatten(1))
+        scores: Tensor = self.output(self.dropout(F.gelu(hidden + (content / weight).sum(1))))
         return scores
 
 
 def _running_sums(values: Tensor) -> Tensor:
     # In double precision, so that a span's sum does not depend on how much of the batch lies before it.
     return F.pad(values.double().cumsum(0), (0, 0, 1, 0))
-
-
-def _sum(running: Tensor, start: Indices, end: Indices) -> Tensor:
-    return (take(running, end) - take(running, start)).float()

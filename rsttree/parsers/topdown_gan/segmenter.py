@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from rsttree.core.document import Document
 from rsttree.core.words import FUNCTIONS, PARTS_OF_SPEECH
+from rsttree.parsers.reading import with_markup
 from rsttree.parsers.topdown_gan.config import TopDownConfig
 from rsttree.parsers.topdown_gan.pieces import OPENS_PARAGRAPH, SHAPES, Pieces
 from rsttree.parsers.topdown_gan.ragged import Indices, Ragged, upload
@@ -90,7 +92,7 @@ def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:
     chances = tag_scores.softmax(1).numpy(force=True)
     if not document.edus:
         opens = (chances[:, INSIDE] < 0.5) & pieces.may_open_edu & ~pieces.shapes[:, OPENS_PARAGRAPH]
-        cuts = [_with_markup(document.text, *pieces.starts[at - 1 : at + 1].tolist()) for at in np.flatnonzero(opens)]
+        cuts = [with_markup(document.text, *pieces.starts[at - 1 : at + 1].tolist()) for at in np.flatnonzero(opens)]
         document = document.cut_at([*cuts, *document.paragraph_starts, *document.sentence_starts])
     if document.sentence_starts:
         return document
@@ -101,7 +103,7 @@ def cut(document: Document, pieces: Pieces, tag_scores: Tensor) -> Document:
     return replace(document, sentence_starts=tuple(starts[opens].tolist()))
 
 
-def _with_markup(text: str, previous: int, start: int) -> int:
-    """Where to cut before a piece, so that unread marks such as `**` stay with the word that they open."""
-    words = text[previous : start + 1].split()
-    return start + 1 - len(words[-1]) if len(words) > 1 else start
+def opening_scores(tagged: Tagged) -> NDArray[np.float64]:
+    """The log-probability that each piece opens an EDU. One that opens a paragraph always does."""
+    scores = tagged.tag_scores.log_softmax(1)[:, OPENS_EDU:].logsumexp(1) * (1 - tagged.shapes[:, OPENS_PARAGRAPH])
+    return scores.double().numpy(force=True)

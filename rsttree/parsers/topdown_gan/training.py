@@ -14,10 +14,10 @@ from rsttree.parsers.protocol import Run
 from rsttree.parsers.topdown_gan.adversary import Adversary
 from rsttree.parsers.topdown_gan.model import Model
 from rsttree.parsers.topdown_gan.supervision import Example, teach
-from rsttree.parsers.topdown_gan.weights import pretrained_part
 
 _RISING_SHARE = 0.05  # of all steps, over which the learning rate rises before it falls
 _SAMPLE_FOR_STATISTICS = 16
+_ENCODER_PARTS = "encoder.model.", "encoder.adapters."
 
 
 class Trainer:
@@ -28,13 +28,13 @@ class Trainer:
         self.checkpoint = run.workspace / "checkpoint.pt"
         self.adversary = Adversary(config, len(model.labels)).to(model.segmenter.mean.device)
         trained = {name: weight for name, weight in model.learned().items() if weight.requires_grad}
-        pretrained = pretrained_part(trained)
+        of_encoder = {name: weight for name, weight in trained.items() if name.startswith(_ENCODER_PARTS)}
         self.parameters = [*trained.values(), *self.adversary.generator_parameters()]
         self.averages = [parameter.detach().clone() for parameter in self.parameters]
-        from_scratch = [weight for name, weight in trained.items() if name not in pretrained]
+        from_scratch = [weight for name, weight in trained.items() if name not in of_encoder]
         groups = [
             {"params": from_scratch + self.adversary.generator_parameters(), "peak": config.learning_rate},
-            {"params": list(pretrained.values()), "peak": config.encoder_learning_rate, "weight_decay": 0.0},
+            {"params": list(of_encoder.values()), "peak": config.encoder_learning_rate, "weight_decay": 0.0},
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
         self.discriminator_optimizer = torch.optim.Adam(
@@ -51,21 +51,29 @@ class Trainer:
 
     def train(self, after_epoch: Callable[[int, Mapping[str, float]], None], until: int | None = None) -> None:
         """`after_epoch` is called with the model in evaluation mode and its averaged weights in place."""
-        self._prepare_encoder()
-        for epoch in range(self._restore() + 1, (until or self.config.epochs) + 1):
+        done = self._restore()
+        self._prepare_encoder(done)
+        for epoch in range(done + 1, (until or self.config.epochs) + 1):
+            if not self._is_frozen(epoch):
+                self.model.cache = None
             mean_losses = self._train_epoch(epoch)
+            if not self._is_frozen(epoch):
+                self.model.cache = {}  # dev is parsed twice, on gold EDUs and from raw text
             with self._averaged():
                 after_epoch(epoch, mean_losses)
             self._save(epoch)
 
-    def _prepare_encoder(self) -> None:
+    def _is_frozen(self, epoch: int) -> bool:
+        return not self.config.fine_tune or epoch <= self.config.frozen_epochs
+
+    def _prepare_encoder(self, epochs_done: int) -> None:
         model = self.model.eval()
-        if not self.config.fine_tune and not self.config.word_table:
+        if self._is_frozen(epochs_done + 1) and not self.config.word_table:
             model.cache = {} if model.cache is None else model.cache
             for example in self.run.track(self.examples, "encoding"):
                 model.states_of(example.pieces)
-        if self.config.start_from:
-            return  # its weights expect the scaling that they were trained with
+        if self.config.start_from or epochs_done:
+            return  # the weights expect the scaling that they were trained with
         sample = self.examples[:: ceil(len(self.examples) / _SAMPLE_FOR_STATISTICS)]
         model.segmenter.standardise_like(torch.cat([model.states_of(example.pieces) for example in sample]).float())
 
@@ -103,10 +111,11 @@ class Trainer:
 
     @torch.no_grad()
     def _update_parser(self, step: int) -> None:
-        done = step / (self.steps_an_epoch * self.config.epochs + 1)
-        share = min(done / _RISING_SHARE, (1 - done) / (1 - _RISING_SHARE)) if self.config.schedule == "linear" else 1
-        for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * share
+        waits = 0, self.steps_an_epoch * self.config.frozen_epochs
+        for group, wait in zip(self.optimizer.param_groups, waits, strict=True):
+            done = max(step - wait, 0) / max(self.steps_an_epoch * self.config.epochs + 1 - wait, 1)
+            share = min(done / _RISING_SHARE, (1 - done) / (1 - _RISING_SHARE))
+            group["lr"] = group["peak"] * (share if self.config.schedule == "linear" else 1)
         torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
         self.optimizer.step()
         self.optimizer.zero_grad()

@@ -1,18 +1,16 @@
 """The chance that a node is fully right: a logistic function of the margins of the choices that made it."""
 
-from collections.abc import Sequence
 from math import exp, log, log1p
 
 import numpy as np
 
-from rsttree.core.binarize import binarize
-from rsttree.core.document import Document, Span
-from rsttree.core.labels import merge_label
-from rsttree.core.tree import Node, Tree
+from rsttree.core.document import Document
+from rsttree.core.tree import Tree
+from rsttree.parsers.claims import Claim, true_claims
 from rsttree.parsers.transition.classifiers import RELATIONS
 from rsttree.parsers.transition.decoding import SUREST, Derivation
 from rsttree.parsers.transition.linear import Floats
-from rsttree.parsers.transition.system import Action, Part
+from rsttree.parsers.transition.system import Action
 from rsttree.parsers.transition.units import Units
 
 SIZE = 17  # of a node's evidence
@@ -60,13 +58,11 @@ def chances(rows: Floats, calibration: Floats) -> list[float]:
 
 def rightness(document: Document, derivation: Derivation, gold: Tree) -> list[bool]:
     """Whether the binarised gold tree has a node with the same text, nuclearity and relation as each node made."""
-
-    def extent(edus: Sequence[Span], node: Node | Part) -> tuple[int, int]:
-        return edus[node.start].start, edus[node.end - 1].end
-
-    truths = {extent(gold.document.edus, node): merge_label(node) for node in binarize(gold).branches}
-    parts = derivation.state.parts
-    return [truths.get(extent(document.edus, parts[index])) == label.name for index, label in derivation.labels.items()]
+    truths, parts = true_claims(gold), derivation.state.parts
+    return [
+        Claim.over(document, parts[index].start, parts[index].end, label.name) in truths
+        for index, label in derivation.labels.items()
+    ]
 
 
 def _doubt(margin: float) -> float:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rsttree.core.document import Document
+from rsttree.parsers.reading import with_markup
 from rsttree.parsers.transition.linear import Example, Floats, Keys, Linear, joined, keys_of, named
 from rsttree.parsers.transition.units import edu_breaks, edu_words
 from rsttree.parsers.transition.words import PARAGRAPH, Indices, Words
@@ -147,12 +148,10 @@ def opening_scores(segmenter: Linear, words: Words) -> Floats:
 
 
 def cut(document: Document, words: Words, scores: Floats) -> Document:
-    """The document with an EDU for each word that opens one. Unread marks such as `**` stay with the word they open."""
+    """The document with an EDU for each word that opens one."""
     opening = np.flatnonzero((scores > 0) & (words.breaks < PARAGRAPH) & (words.firsts > np.roll(words.lasts, 1)))
-    cuts = []
-    for previous, first in zip(words.lasts[opening - 1].tolist(), words.firsts[opening].tolist(), strict=True):
-        between = document.text[previous : first + 1].split()
-        cuts.append(first + 1 - len(between[-1]) if len(between) > 1 else first)
+    gaps = zip(words.lasts[opening - 1].tolist(), words.firsts[opening].tolist(), strict=True)
+    cuts = [with_markup(document.text, *gap) for gap in gaps]
     return document.cut_at([*cuts, *document.paragraph_starts, *document.sentence_starts])
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import torch
 
 from rsttree import Document
+from rsttree.core.diagram import Splits
 from rsttree.parsers.topdown_gan.decoding import decode, force
 from tests.models import STORIES
 
@@ -34,3 +35,29 @@ def test_very_long_spans_are_shortlisted_below_the_root(untrained):
     assert sorted(decoded.splits.split) == list(range(1, 1500))
     assert scored[0] == 1499
     assert max(scored[1:]) < 512
+
+
+def every_tree(start, end):
+    if end - start == 1:
+        return [[]]
+    return [
+        [(start, split, end, 0), *left, *right]
+        for split in range(start + 1, end)
+        for left in every_tree(start, split)
+        for right in every_tree(split, end)
+    ]
+
+
+@torch.no_grad()
+def test_a_wide_beam_finds_the_likeliest_tree_of_each_document(untrained):
+    parser, _ = untrained()
+    network, sizes = parser.model.network, [6, 2, 5, 3]
+    network.split_scorer.child_layer.output.weight.mul_(5)
+    for size, decoded in zip(sizes, decode(network, split_points(parser, sizes), beam=42), strict=True):
+        trees = [Splits(*np.array(tree).T) for tree in every_tree(0, size)]
+        forced = force(network, split_points(parser, [size] * len(trees)), trees)
+        start, split = np.concatenate(trees, axis=1)[:2]
+        scores = forced.split_scores[np.arange(len(start)), split - start - 1].view(len(trees), -1)
+        best = scores.sum(1).argmax()
+        assert decoded.splits.split.tolist() == trees[best].split.tolist()
+        np.testing.assert_allclose(decoded.split_scores, scores[best], atol=1e-4)
