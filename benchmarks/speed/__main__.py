@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import speed
 from benchmarks.speed import parsing, tools, training
 from benchmarks.speed.bench import Bench
-from rsttree.benchmark.running import _machine
+from rsttree.benchmark.running import describe_machine
 from rsttree.errors import RstError
 from rsttree.parsers.folder import bundled_models
 
@@ -68,7 +68,9 @@ def read_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options, started = read_arguments(), time.perf_counter()
-    print(f"{_machine()}. Device: {options.device}. Threads: {options.threads}.", METHOD, sep="\n\n", flush=True)
+    print(
+        f"{describe_machine()}. Device: {options.device}. Threads: {options.threads}.", METHOD, sep="\n\n", flush=True
+    )
     if options.peers:
         print(f"\n{DIPO_METHOD}", flush=True)
     with TemporaryDirectory() as folder, Bench(options, Path(folder)) as bench:

@@ -14,9 +14,9 @@ from benchmarks.speed.bench import Bench, Worker
 from benchmarks.speed.race import Result, Timing, race, tabulate
 from benchmarks.speed.texts import Passage, nearest_in_length, passages, sentences
 from rsttree.parsers.folder import Manifest, find_model, read_manifest
-from rsttree.pipeline import DEFAULT_MODEL
 
 SECTIONS = ["sentence", "article", "documents", "book", "cold-start", "folder"]
+SMALL_MODEL = "en-small"
 DIPO_PARSERS = ["dmrst", "topdown_biaffine"]
 _SENTENCE_CALLS = 10
 _SENTENCE_WORDS = range(15, 26)
@@ -49,23 +49,23 @@ def tables(bench: Bench) -> Iterator[str]:
 
 
 def _groups(bench: Bench) -> dict[str, list[str]]:
-    """The models by the one whose encoder dipo gets: their own, or for the other parser the default model's."""
-    groups: dict[str, list[str]] = {DEFAULT_MODEL: []}
+    """The models by the one whose encoder dipo gets: their own, or for the other parser the small model's."""
+    groups: dict[str, list[str]] = {SMALL_MODEL: []}
     for model in bench.options.models:
         manifest = manifest_of(model)
         if manifest.language in bench.corpora:
-            groups.setdefault(model if manifest.parser == "topdown-gan" else DEFAULT_MODEL, []).append(model)
+            groups.setdefault(model if manifest.parser == "topdown-gan" else SMALL_MODEL, []).append(model)
         else:
             print(f"{model} is left out, for want of a corpus in its language", file=sys.stderr)
     return {reference: models for reference, models in groups.items() if models}
 
 
 class Field(ExitStack):
-    """The loaded parsers that are compared on one encoder. The longest command-line jobs are for the default's only."""
+    """The loaded parsers that are compared on one encoder. The longest command-line jobs are for the smallest only."""
 
     def __init__(self, bench: Bench, reference: str, models: Sequence[str]) -> None:
         super().__init__()
-        self.bench, self.options, self.is_default = bench, bench.options, reference == DEFAULT_MODEL
+        self.bench, self.options, self.is_small = bench, bench.options, reference == SMALL_MODEL
         self.manifest = manifest_of(reference)
         self.ours = {model: self.enter_context(bench.our_worker()) for model in models}
         self.peers = {name: self.enter_context(bench.dipo_worker()) for name in DIPO_PARSERS if self.options.peers}
@@ -90,7 +90,7 @@ class Field(ExitStack):
         if wants("sentence"):
             yield from self._race("One sentence a call, raw text", [self.sentences] * repeats, singly=True)
         if wants("article"):
-            rounds = repeats if self.is_default else self.bench.slow_repeats
+            rounds = repeats if self.is_small else self.bench.slow_repeats
             articles = [self._passage(self.options.article_words)] * rounds
             yield from self._race("One article, raw text", articles)
             yield from self._race("One article, gold EDUs", articles, gold=True)
@@ -134,9 +134,9 @@ class Field(ExitStack):
         if self.bench.wants("cold-start"):
             folder = self.bench.new_folder()
             (folder / "sentence.txt").write_text(self.sentences[0].text, encoding="utf-8")
-            rounds = self.options.repeats if self.is_default else 1
+            rounds = self.options.repeats if self.is_small else 1
             yield from self._race_commands("Cold start to the first tree, raw text", folder, "--text-file", rounds)
-        if self.bench.wants("folder") and self.is_default:
+        if self.bench.wants("folder") and self.is_small:
             folder = self.bench.new_folder()
             for number, document in enumerate(self.documents):
                 rsttree.write(document.as_list(), folder / f"{number}.rs3")

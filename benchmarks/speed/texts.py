@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
-from rsttree.benchmark.running import _WORD
+from rsttree.benchmark.running import WORD
 from rsttree.core.document import Document
 from rsttree.core.tree import Tree, TreeBuilder
 
@@ -25,7 +25,7 @@ class Passage(NamedTuple):
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    return len(WORD.findall(text))
 
 
 def nearest_in_length(trees: Sequence[Tree], words: int) -> list[Tree]:

@@ -1,4 +1,4 @@
-"""Training: the default model's recipe beside dipo's parsers, and the transition parser beside that recipe."""
+"""Training: the small model's recipe beside dipo's parsers, and the transition parser beside that recipe."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.speed.bench import Bench, Worker
-from benchmarks.speed.parsing import DIPO_PARSERS, encoder_folder, manifest_of
+from benchmarks.speed.parsing import DIPO_PARSERS, SMALL_MODEL, encoder_folder, manifest_of
 from benchmarks.speed.race import Timing, race, tabulate
 from benchmarks.speed.texts import count_words, nearest_in_length
 from rsttree.core.tree import Tree
-from rsttree.pipeline import DEFAULT_MODEL
 
 SECTIONS = ["training"]
 _DOCUMENTS = 2
+_WAYS = {"All weights": {}, "Adapters in every layer": {"adapter_rank": 16}, "Frozen": {"fine_tune": False}}
 
 
 def tables(bench: Bench) -> Iterator[str]:
@@ -24,12 +24,12 @@ def tables(bench: Bench) -> Iterator[str]:
     with ExitStack() as stack:
         peers = {name: stack.enter_context(bench.dipo_worker()) for name in DIPO_PARSERS if options.peers}
         fit = partial(_fit, bench, stack.enter_context(bench.our_worker()))
-        epoch = {DEFAULT_MODEL: partial(fit, DEFAULT_MODEL, trees[:_DOCUMENTS])}
+        epoch = {way: partial(fit, SMALL_MODEL, trees[:_DOCUMENTS], **settings) for way, settings in _WAYS.items()}
         theirs = {name: partial(_dipo_epoch, bench, worker, name, trees[:_DOCUMENTS]) for name, worker in peers.items()}
         for worker in peers.values():
             worker.ask("wait")
-        results = race(f"An epoch over {_DOCUMENTS} documents, encoder fine-tuned", epoch, theirs, bench.slow_repeats)
-        yield tabulate(f"Training {DEFAULT_MODEL}", results)
+        results = race(f"An epoch over {_DOCUMENTS} documents (peer: all weights)", epoch, theirs, bench.slow_repeats)
+        yield tabulate(f"Training {SMALL_MODEL}", results)
     for model in options.models:
         if manifest_of(model).parser == "transition":
             yield _transition_table(bench, model, trees)
@@ -40,16 +40,17 @@ def _transition_table(bench: Bench, model: str, trees: Sequence[Tree]) -> str:
     with bench.our_worker() as worker, bench.our_worker() as other:
         other.ask("wait")
         ours = {model: partial(_fit, bench, worker, model, sample)}
-        epoch = {f"an epoch of {DEFAULT_MODEL}": partial(_fit, bench, other, DEFAULT_MODEL, trees[:_DOCUMENTS])}
+        epoch = {f"an epoch of {SMALL_MODEL}": partial(_fit, bench, other, SMALL_MODEL, trees[:_DOCUMENTS])}
         results = race(f"All training on {len(sample)} documents, given the syntax (peer: a sample)", ours, epoch, 1)
     return tabulate(f"Training {model}", results)
 
 
-def _fit(bench: Bench, worker: Worker, model: str, trees: Sequence[Tree], _: int) -> Timing:
+def _fit(bench: Bench, worker: Worker, model: str, trees: Sequence[Tree], _: int, **settings: object) -> Timing:
     return worker.time(
         "fit",
         _words(trees),
         model=model,
+        settings=settings,
         corpus=bench.options.gum,
         files=_files(bench, trees),
         workspace=bench.new_folder(),
@@ -59,7 +60,7 @@ def _fit(bench: Bench, worker: Worker, model: str, trees: Sequence[Tree], _: int
 
 def _dipo_epoch(bench: Bench, worker: Worker, name: str, trees: Sequence[Tree], number: int) -> Timing:
     if number == 0:
-        encoder, files = encoder_folder(manifest_of(DEFAULT_MODEL)), _files(bench, trees)
+        encoder, files = encoder_folder(manifest_of(SMALL_MODEL)), _files(bench, trees)
         worker.ask("prepare_training", name=name, encoder=encoder, files=files, device=bench.options.device)
     return worker.time("train_epoch", _words(trees))
 

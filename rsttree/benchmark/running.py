@@ -24,7 +24,7 @@ from rsttree.parsers.folder import MANIFEST, bundled_models, find_model, read_ma
 Scorer = Callable[..., Report]
 
 _HAN = "\u3400-\u9fff"
-_WORD = re.compile(f"[{_HAN}]|[^\\s{_HAN}]*[^\\W{_HAN}][^\\s{_HAN}]*")
+WORD = re.compile(f"[{_HAN}]|[^\\s{_HAN}]*[^\\W{_HAN}][^\\s{_HAN}]*")
 
 
 @dataclass
@@ -61,9 +61,9 @@ def run_benchmark(
         for output in outputs.values():  # known classes cover the labels of only some systems
             output.reports = {key: scorer(gold, trees, labels="fine") for key, trees in output.trees.items()}
     genres = {tree.document.name: genre for tree in gold if (genre := data.genre_of(tree.document.name))}
-    words = sum(len(_WORD.findall(tree.text)) for tree in gold)
+    words = sum(len(WORD.findall(tree.text)) for tree in gold)
     results = [_system(name, outputs[name], gold, genres, words, scorer) for name in named]
-    return Benchmark(data.name, partition, gold, genres, words, _machine(), results, _compare(results))
+    return Benchmark(data.name, partition, gold, genres, words, describe_machine(), results, _compare(results))
 
 
 def _named(systems: Sequence[str | Path]) -> dict[str, str]:
@@ -130,7 +130,7 @@ def _compare(systems: list[System]) -> list[Comparison]:
     ]
 
 
-def _machine() -> str:
+def describe_machine() -> str:
     details = Path("/proc/cpuinfo")
     models = re.findall(r"model name\s*: (.*)", details.read_text()) if details.exists() else []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

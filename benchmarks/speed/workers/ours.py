@@ -59,13 +59,13 @@ class TimedRun:
         pass
 
 
-def fit(model: str, corpus: str, files: list[str], workspace: str, device: str) -> Measured:
+def fit(model: str, settings: dict[str, Any], corpus: str, files: list[str], workspace: str, device: str) -> Measured:
     """Train by the preset of a bundled model."""
     name, run = read_manifest(find_model(model)).parser, TimedRun(corpus, files, workspace, device)
     parser = find_parser(name)
 
-    def train(**settings: object) -> None:
-        parser.fit(make_config(parser, model, settings), run.trees, run)
+    def train(**more: object) -> None:
+        parser.fit(make_config(parser, model, settings | more), run.trees, run)
 
     if name == "transition":
         return measured(_seconds_given_syntax(train))
