@@ -16,7 +16,7 @@ from rsttree.parsers.protocol import Item, Parser
 Units = Literal["edus", "sentences"]
 Device = Literal["auto", "cpu", "cuda"]
 
-DEFAULT_MODEL, CHINESE_MODEL = "en-small", "zh-base"
+DEFAULT_MODEL, CHINESE_MODEL = "en-base", "zh-base"
 _BATCH_CHARACTERS = 100_000
 _BATCH_DOCUMENTS = 256
 

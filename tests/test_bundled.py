@@ -1,6 +1,8 @@
 """The bundled models, which are also saved folders of format version 1. Any encoder comes from the hub."""
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -45,6 +47,20 @@ def test_english(name):
     concession, soup = rsttree.load(name).pipe([ENGLISH, "Good soup."])
     assert (concession.root.nuclearity, concession.root.relation) == ("SN", "adversative-concession")
     assert soup.edus == ["Good soup."]
+
+
+def test_a_folder_from_the_first_release_opens_whole(tmp_path):
+    """en-small's weights are still those of that release, whose folders had no calibration and fewer settings."""
+    folder = shutil.copytree(BUNDLED / "en-small", tmp_path / "old")
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    assert manifest["files"]["weights.safetensors"].startswith("b562e2b8")
+    del manifest["files"]["calibration.json"]
+    for setting in "adapter_rank", "adapted_layers", "frozen_epochs", "beam":
+        manifest["config"].pop(setting, None)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    tree = rsttree.load(folder)(ENGLISH)
+    assert tree.root.relation == "adversative-concession"
+    assert tree.root.confidence == pytest.approx(0.934, abs=0.02)  # what that release gave
 
 
 def test_each_text_goes_to_the_model_for_its_language(parser):

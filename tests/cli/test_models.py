@@ -2,7 +2,7 @@ import json
 
 
 def test_the_bundled_models_are_listed(cli):
-    assert "en-small (default)" in cli("models")[1]
+    assert "en-base (default)" in cli("models")[1]
     assert json.loads(cli("models", "--json")[1])["zh-base"]["language"] == "zh"
 
 
