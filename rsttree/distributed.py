@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from rsttree.choices import Device, Units
 from rsttree.errors import RstError
 from rsttree.formats import dumps, output_format
-from rsttree.pipeline import Device, Units, load
+from rsttree.pipeline import load
 
 
 class BatchParser:

@@ -1,10 +1,10 @@
 """A loaded model: text to EDUs to a tree, one document or a stream of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
+from rsttree.choices import Device, Units
 from rsttree.core.document import Document, check_length
 from rsttree.core.layout import plain_document
 from rsttree.core.scripts import script_shares
@@ -12,9 +12,6 @@ from rsttree.core.tree import Tree
 from rsttree.errors import RstError
 from rsttree.parsers.folder import Manifest, find_model, load_parser, read_manifest
 from rsttree.parsers.protocol import Item, Parser
-
-Units = Literal["edus", "sentences"]
-Device = Literal["auto", "cpu", "cuda"]
 
 DEFAULT_MODEL, CHINESE_MODEL = "en-base", "zh-base"
 _BATCH_CHARACTERS = 100_000
@@ -101,38 +98,41 @@ class Pipeline:
         yield batch
 
 
-class _DefaultPipeline(Pipeline):
-    """The default model, which hands Chinese text to the Chinese one."""
+class DefaultPipeline(Pipeline):
+    """Hands each text to the bundled model for its language. That for `sample` is loaded now, the other if needed."""
 
-    device: Device = "auto"
+    def __init__(self, device: Device, sample: str = "") -> None:
+        name = _default_model(script_shares(sample))
+        first = load(name, device)
+        super().__init__(first.parser, first.manifest, first.folder)
+        self._device = device
+        self._loaded: dict[str, Pipeline | str] = {name: first}
+        """Or why it cannot be had, so that a failed download is not tried for each document."""
 
     def _parser_for(self, shares: dict[str, float]) -> Parser:
-        if shares.get("Han", 0) <= 0.5:
-            return super()._parser_for(shares)
-        if isinstance(self._chinese, str):
-            raise RstError(self._chinese)
-        return self._chinese
+        name = _default_model(shares)
+        if name not in self._loaded:
+            try:
+                self._loaded[name] = load(name, self._device)
+            except RstError as error:
+                self._loaded[name] = str(error)
+        if isinstance(model := self._loaded[name], str):
+            raise RstError(model)
+        return model._parser_for(shares)
 
-    @cached_property
-    def _chinese(self) -> Parser | str:
-        """The parser, or why it cannot be had, so that a failed download is not tried for each document."""
-        try:
-            return load(CHINESE_MODEL, self.device).parser
-        except RstError as error:
-            return str(error)
+
+def _default_model(shares: dict[str, float]) -> str:
+    return CHINESE_MODEL if shares.get("Han", 0) > 0.5 else DEFAULT_MODEL
 
 
 def load(model: str | Path | None = None, device: Device = "auto") -> Pipeline:
     """A bundled model by name, or a model folder. With none, each text goes to the model for its language."""
     _check_choice("device", device, Device)
-    folder = find_model(model or DEFAULT_MODEL)
+    if not model:
+        return DefaultPipeline(device)
+    folder = find_model(model)
     manifest = read_manifest(folder)
-    parts = load_parser(folder, manifest, device), manifest, folder
-    if model:
-        return Pipeline(*parts)
-    pipeline = _DefaultPipeline(*parts)
-    pipeline.device = device
-    return pipeline
+    return Pipeline(load_parser(folder, manifest, device), manifest, folder)
 
 
 def _sentences(parser: Parser, documents: list[Document]) -> list[Document]:

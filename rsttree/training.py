@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rsttree.choices import Device
 from rsttree.core.document import Document
 from rsttree.core.scripts import script_shares
 from rsttree.core.tree import Added, Tree
@@ -19,7 +20,7 @@ from rsttree.files import write_atomically
 from rsttree.parsers.folder import MANIFEST, Manifest, read_manifest, save_model, write_manifest
 from rsttree.parsers.protocol import Item, Parser
 from rsttree.parsers.registry import find_parser, make_config
-from rsttree.pipeline import Device, Pipeline, load
+from rsttree.pipeline import Pipeline, load
 from rsttree.training_log import LOG, PLOT, record_epoch
 
 _WORKSPACE = "unfinished"
@@ -64,13 +65,15 @@ def train(
     plan = {"parser": parser, "corpus": _fingerprint([*data.train, *data.dev]), "settings": manifest.config}
     if earlier:
         _check_same_plan(folder, earlier, plan)
-    run = _Run(folder, manifest, data, device, progress or Progress())
+    run, is_new = _Run(folder, manifest, data, device, progress or Progress()), not folder.exists()
     write_atomically(run.workspace / _PLAN, json.dumps(plan))
     try:
         parser_type.fit(config, data.train, run)
     except RstError:
         if not earlier and not (folder / MANIFEST).exists():
             shutil.rmtree(run.workspace)  # nothing to resume, and nothing to stand in the way of the next try
+            if is_new and not any(folder.iterdir()):
+                folder.rmdir()
         raise
 
     model = load(folder, device)  # the manifest's scores are those of the weights as saved

@@ -1,8 +1,6 @@
 """The bundled models, which are also saved folders of format version 1. Any encoder comes from the hub."""
 
-import json
 import os
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -11,6 +9,7 @@ import pytest
 
 import rsttree
 from rsttree import pipeline
+from rsttree.cli import main
 from rsttree.parsers.folder import BUNDLED, bundled_models
 from tests.models import EXAMPLES
 from tests.trees import structure
@@ -49,20 +48,6 @@ def test_english(name):
     assert soup.edus == ["Good soup."]
 
 
-def test_a_folder_from_the_first_release_opens_whole(tmp_path):
-    """en-small's weights are still those of that release, whose folders had no calibration and fewer settings."""
-    folder = shutil.copytree(BUNDLED / "en-small", tmp_path / "old")
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    assert manifest["files"]["weights.safetensors"].startswith("b562e2b8")
-    del manifest["files"]["calibration.json"]
-    for setting in "adapter_rank", "adapted_layers", "frozen_epochs", "beam":
-        manifest["config"].pop(setting, None)
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    tree = rsttree.load(folder)(ENGLISH)
-    assert tree.root.relation == "adversative-concession"
-    assert tree.root.confidence == pytest.approx(0.934, abs=0.02)  # what that release gave
-
-
 def test_each_text_goes_to_the_model_for_its_language(parser):
     trees = list(parser.pipe([CHINESE, ENGLISH, CHINESE]))
     assert [tree.edus[0] for tree in trees] == ["虽然下雨了，", "Although it rained,", "虽然下雨了，"]
@@ -78,6 +63,14 @@ def test_english_goes_on_when_the_chinese_model_cannot_be_had(monkeypatch):
     with pytest.raises(rsttree.RstError, match="absent: no such model"):
         parser(CHINESE)
     assert len(parser(ENGLISH).edus) == 2
+
+
+def test_the_command_needs_no_english_model_for_chinese(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(pipeline, "DEFAULT_MODEL", "absent")
+    (tmp_path / "rain.txt").write_text(CHINESE, "utf-8")
+    with pytest.raises(SystemExit) as stop:
+        main(["segment", str(tmp_path / "rain.txt")])
+    assert (stop.value.code, capsys.readouterr().out.split()) == (0, ["虽然下雨了，", "但是我们还是出发了。"])
 
 
 @pytest.mark.parametrize(

@@ -101,3 +101,9 @@ def test_an_earlier_model_can_learn_new_labels(tiny_model, tiny_settings, tmp_pa
         rsttree.write(make_tree(("NS", "mine", "We ate soup,", "then we went out.")), tmp_path / f"{name}.rs3")
     settings = tiny_settings | {"epochs": 1, "start_from": str(tiny_model)}
     assert rsttree.train("topdown-gan", tmp_path, tmp_path / "model", settings=settings).manifest.labels == ["NS:mine"]
+
+
+def test_a_run_that_cannot_start_leaves_no_folder(train, tmp_path):
+    with pytest.raises(RstError, match="no such model"):
+        train(tmp_path / "model", {"start_from": "absent"})
+    assert not (tmp_path / "model").exists()

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,15 +47,16 @@ class _Pending(NamedTuple):
 class Batch:
     """One run. A document that fails is logged as an error and counted, and the others go on.
 
-    `start` is called once, when the first document has been read, so that bad input never waits for a model.
+    `start` is called once, with the first document that is read, so that bad input never waits for a model.
     `emit` takes the output where there is no output path.
     """
 
-    def __init__(self, settings: Settings, start: Callable[[], Task], emit: Callable[[str], object], resume: bool):
+    def __init__(self, settings: Settings, start: Callable[[Item], Task], emit: Callable[[str], object], resume: bool):
         self.settings, self.start = settings, start
         self.written = self.kept = self.failed = 0
         self.on_progress: Callable[[int], object] = lambda done: None
         self._lost = Feature(0)
+        self._task: Task | None = None
         output = None if settings.output == STDIN else settings.output
         check_encoding(settings.encoding)
         self.format = choose_format(settings.to, output, settings.default_format)
@@ -78,10 +78,6 @@ class Batch:
     def done(self) -> int:
         return self.written + self.kept + self.failed
 
-    @cached_property
-    def _task(self) -> Task:
-        return self.start()
-
     def run(self) -> None:
         admitted = self._admitted()
         while (first := next(admitted, None)) is not None:
@@ -93,9 +89,9 @@ class Batch:
         for source in self.sources:
             for job in read_jobs(source, self.settings.encoding, self._fail):
                 target = self._output.admit(job)
-                prepare = self._task.prepare
+                self._task = self._task or self.start(job.item)
                 try:
-                    prepared = prepare(job.item)
+                    prepared = self._task.prepare(job.item)
                     is_done = self._output.is_done(job, target)
                 except RstError as error:
                     self._fail(f"{job}: {error}")
@@ -108,6 +104,7 @@ class Batch:
 
     def _stream(self, first: _Pending, admitted: Iterator[_Pending]) -> None:
         """Process documents until they run out or the task fails. Then find the culprit by taking them one by one."""
+        assert self._task
         waiting, refusals = deque([first]), []
 
         def prepared() -> Iterator[Any]:

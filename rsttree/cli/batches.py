@@ -11,7 +11,7 @@ import typer
 from rsttree.batch import Batch, Settings, Task
 from rsttree.batch.inputs import count_documents
 from rsttree.core.dependency import Scheme
-from rsttree.formats import READABLE, WRITABLE
+from rsttree.formats import READABLE, WRITABLE, Item
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")]
 Output = Annotated[
@@ -34,7 +34,7 @@ Resume = Annotated[bool, typer.Option("--resume", help="Keep what an earlier run
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
-def run(settings: Settings, start: Callable[[], Task], resume: bool) -> None:
+def run(settings: Settings, start: Callable[[Item], Task], resume: bool) -> None:
     batch = Batch(settings, start, _emit, resume)
     with _progress_bar(batch):
         batch.run()

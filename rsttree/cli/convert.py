@@ -38,6 +38,6 @@ def command(
     task = f"convert {binary} {branching} {flat}"
     run(
         Settings(inputs, output, to, input_format, encoding, scheme, takes_text=False, task=task),
-        lambda: Task(convert),
+        lambda _: Task(convert),
         resume,
     )

@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Draw a tree, or two trees with their differences marked."""
     if other is None and not diagram:
-        run(Settings([file], output, to, source_format, encoding, takes_text=False), lambda: Task(as_tree), False)
+        run(Settings([file], output, to, source_format, encoding, takes_text=False), lambda _: Task(as_tree), False)
         return
     names = [file] if other is None else [file, other]
     path = Path(output) if output and output != STDIN else None

@@ -43,7 +43,7 @@ class Run:
         self.batch = Batch(Settings(inputs, default_format="edus", **settings), self.start, self.printed.append, resume)
         self.batch.run()
 
-    def start(self):
+    def start(self, first):
         self.starts += 1
         return Task(lambda item: item, self.process)
 
@@ -151,7 +151,7 @@ def test_a_named_format_picks_its_files_or_else_overrides_the_extension():
 def test_a_file_with_no_telling_extension_is_known_by_its_opening():
     make({"notes": "Plain.", "tree.xml": '<rst><body><segment id="1">Leaf.</segment></body></rst>'})
     assert Run("notes").seen == ["Plain."]
-    Batch(Settings(["tree.xml"], "tree.rsd"), lambda: Task(lambda item: item), print, False).run()
+    Batch(Settings(["tree.xml"], "tree.rsd"), lambda _: Task(lambda item: item), print, False).run()
     assert read("tree.rsd").edus == ["Leaf."]
 
 

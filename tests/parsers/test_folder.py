@@ -1,11 +1,15 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 import rsttree
 from rsttree import RstError
 from rsttree.parsers import folder as folders
+from tests.trees import structure
+
+FIRST_RELEASE = Path(__file__).parent / "data" / "release-0.1"  # never edit: it stands for the folders that users keep
 
 
 @pytest.fixture
@@ -62,3 +66,14 @@ def test_a_save_that_is_cut_short_leaves_the_earlier_model(model, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         folders.save_model(model, loaded.parser, loaded.manifest)
     assert rsttree.load(model)(before.text) == before
+
+
+def test_a_folder_from_the_first_release_gives_the_tree_that_it_gave_then(tmp_path):
+    folder = shutil.copytree(FIRST_RELEASE / "model", tmp_path / "old")
+    manifest = folder / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"ENCODER"', json.dumps(str(FIRST_RELEASE / "encoder"))))
+    then = rsttree.read(FIRST_RELEASE / "tree.json")
+    now = rsttree.load(folder)(then.text)
+    assert structure(now) == structure(then)
+    confidences = [[node.confidence for node in tree.branches] for tree in (now, then)]
+    assert confidences[0] == pytest.approx(confidences[1], abs=0.003)

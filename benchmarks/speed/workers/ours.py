@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 import rsttree
 from benchmarks.speed.workers import Measured, clock, measured, serve
+from rsttree.choices import Device
 from rsttree.parsers.folder import find_model, read_manifest
 from rsttree.parsers.protocol import Item, Parser
 from rsttree.parsers.registry import find_parser, make_config
-from rsttree.pipeline import Device
 
 
 class Parsing:
