@@ -17,5 +17,8 @@ def choose_device(name: str) -> torch.device:
 @contextmanager
 def inference() -> Iterator[None]:
     """No gradients, and no oneDNN: it keeps a kernel for every shape that it meets, so memory would creep up."""
-    with torch.no_grad(), torch.backends.mkldnn.flags(False, deterministic=None, allow_tf32=None, fp32_precision=None):
+    with (
+        torch.inference_mode(),
+        torch.backends.mkldnn.flags(False, deterministic=None, allow_tf32=None, fp32_precision=None),
+    ):
         yield

@@ -53,7 +53,7 @@ def evidence(units: Units, derivation: Derivation, word_scores: Floats | None) -
 def chances(rows: Floats, calibration: Floats) -> list[float]:
     """`calibration` has a weight for each column, and then a bias."""
     logits = (rows @ calibration[:-1] + calibration[-1]).clip(-7, 7)
-    return [1 / (1 + exp(-logit)) for logit in logits.tolist()]
+    return [round(1 / (1 + exp(-logit)), 3) for logit in logits.tolist()]
 
 
 def rightness(document: Document, derivation: Derivation, gold: Tree) -> list[bool]:

@@ -84,18 +84,19 @@ class TransitionParser:
 
         rows, right = [], []
         for tree in trees:
-            for edus in tree.document.edus, ():
-                attempt = self._attempt(replace(as_met_later(tree.document), edus=edus))
+            document = as_met_later(tree.document)
+            words = self.analyser(document)
+            for edus in document.edus, ():
+                attempt = self._attempt(replace(document, edus=edus), words)
                 rows.append(attempt.evidence)
                 right += confidence.rightness(attempt.document, attempt.derivation, tree)
         self.classifiers = replace(self.classifiers, calibration=fit_calibration(np.vstack(rows), right))
 
     def segment(self, documents: Sequence[Document]) -> list[Document]:
-        return [self._segment(document, self.analyser(document))[0] for document in documents]
+        return [document for document, _ in map(self._segment, documents, self.analyser.each(documents))]
 
     def parse(self, documents: Sequence[Document]) -> list[Tree]:
-        """One document at a time, so that no tree can depend on its batch."""
-        return [self._tree(self._attempt(document)) for document in documents]
+        return [self._tree(attempt) for attempt in map(self._attempt, documents, self.analyser.each(documents))]
 
     def _segment(self, document: Document, words: Words) -> tuple[Document, Floats | None]:
         scores = None
@@ -104,8 +105,7 @@ class TransitionParser:
             document = segmenter.cut(document, words, scores)
         return segmenter.with_sentences(document, words), scores
 
-    def _attempt(self, document: Document) -> _Attempt:
-        words = self.analyser(document)
+    def _attempt(self, document: Document, words: Words) -> _Attempt:
         document, word_scores = self._segment(document, words)
         units = Units(document, words, self.config.refined_dependency)
         derivation = derive(self.classifiers.svms, Features(units), self.config)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rsttree.core.document import Document
 from rsttree.parsers.reading import with_markup
-from rsttree.parsers.transition.linear import Example, Floats, Keys, Linear, joined, keys_of, named
+from rsttree.parsers.transition.linear import Example, Floats, Keys, Linear, joined, keys_of
 from rsttree.parsers.transition.units import edu_breaks, edu_words
 from rsttree.parsers.transition.words import PARAGRAPH, Indices, Words
 
@@ -32,11 +34,18 @@ function:next+shape:next+form:0 function:next+form:0+spacing:0
 lemma:verb+function:opened lemma:verb+tag:0 lemma:verb+form:0 distance:verb+tag:0+tag:-1 distance:verb+form:-1
 tag:coming+distance:coming+form:0 tag:coming+function:coming+form:0 tag:coming+function:coming+form:-1
 function:verb+function:coming+form:-1 function:verb+function:coming+tag:0 place:0+form:-1 place:0+function:opened
-"""
+""".split()  # noqa: SIM905
+_PARTS = [[tuple(term.split(":")) for term in template.split("+")] for template in _TEMPLATES]
+_TERMS = sorted({term for terms in _PARTS for term in terms})
+_PLACES = {where for _, where in _TERMS}
+_TERMS_IN_TURN = np.array(
+    list(zip_longest(*([_TERMS.index(term) for term in terms] for terms in _PARTS), fillvalue=-1))
+)
+_TEMPLATE_KEYS = keys_of(_TEMPLATES)
 
 
 class _Attributes:
-    """The features of a document's words, made a column at a time."""
+    """The features of a document's words, made for many words at once."""
 
     def __init__(self, words: Words) -> None:
         self._words, self._all = words, np.arange(len(words))
@@ -56,20 +65,22 @@ class _Attributes:
 
     def keys(self, rows: Indices) -> Keys:
         """A row of keys for each of these words."""
-        columns = []
-        for template in _TEMPLATES.split():
-            keys = named(np.zeros(len(rows), np.uint32), template)
-            for term in template.split("+"):
-                keys = joined(keys, self._look_up(term, rows))
-            columns.append(keys)
-        return np.stack(columns, 1)
+        targets = {where: self._targets(where, rows) for where in _PLACES}
+        values = np.stack([self._look_up(attribute, rows, *targets[where]) for attribute, where in _TERMS], 1)
+        keys = np.tile(_TEMPLATE_KEYS, (len(rows), 1))
+        for terms in _TERMS_IN_TURN:
+            keys = np.where(terms < 0, keys, joined(keys, values[:, terms]))
+        return keys
 
-    def _look_up(self, term: str, rows: Indices) -> Keys:
-        attribute, where = term.split(":")
+    def _targets(self, where: str, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+        """The word at that place from each of these, and whether there is one in the sentence."""
         targets = self._landmarks[where][rows] if where in self._landmarks else rows + int(where)
-        inside = targets.clip(0, len(self._words) - 1)
-        values = _buckets(abs(targets - rows)) if attribute == "distance" else self._columns[attribute][inside]
-        found: Keys = values * ((targets == inside) & (self._sentence[inside] == self._sentence[rows]))
+        inside = np.minimum(np.maximum(targets, 0), len(self._words) - 1)
+        return inside, (targets == inside) & (self._sentence[inside] == self._sentence[rows])
+
+    def _look_up(self, attribute: str, rows: Indices, targets: Indices, exist: NDArray[np.bool_]) -> Keys:
+        values = _buckets(abs(targets - rows)) if attribute == "distance" else self._columns[attribute][targets]
+        found: Keys = values * exist
         return found
 
 

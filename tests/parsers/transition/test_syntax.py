@@ -30,6 +30,14 @@ def test_states_belong_to_their_words_however_the_sentences_were_sorted(analyser
     assert np.allclose(together.states, alone, atol=0.05)
 
 
+def test_documents_that_share_a_batch_get_the_words_that_each_gets_alone(analyser):
+    texts = ["We left. It rained.\n\nSo we ran.", "**", "下雨了。We ran.", "No stop", "We left.", "No stop"]
+    documents = [*map(plain_document, texts)]
+    for together, alone in zip(analyser.each(documents), map(analyser, documents), strict=True):
+        for column in "firsts", "lasts", "breaks", "forms", "tags", "heads":
+            assert list(getattr(together, column)) == list(getattr(alone, column))
+
+
 def test_the_refined_feature_is_the_mean_of_its_edus_means(analyser):
     document = Document.from_edus(["We left", "because the old pipe burst."])
     words = analyser(document)

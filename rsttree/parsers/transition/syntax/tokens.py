@@ -1,13 +1,15 @@
 """Words and sentence starts from Stanza's tokeniser."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from rsttree.parsers.reading import UNSPACED_SCRIPT
 
 _LONGEST_WORD = 40
-_STRETCHES_AT_ONCE = 256
+_STRETCHES_AT_ONCE, _STRETCHES_A_BATCH = 1024, 64
 _FEWEST_UNSPACED = 500  # a tokeniser for Chinese or Japanese knows more of their characters than this
 _CHARACTER_OR_RUN = re.compile(rf"{UNSPACED_SCRIPT.pattern}|(?:(?!{UNSPACED_SCRIPT.pattern})\S)+")
 
@@ -22,11 +24,19 @@ class Token(NamedTuple):
 class Tokeniser:
     def __init__(self, processors: Mapping[str, Any]) -> None:
         self._steps = [processors[name] for name in ("tokenize", "mwt") if name in processors]
-        self._steps[0].trainer.args["batch_size"] = _STRETCHES_AT_ONCE
+        self._steps[0].trainer.args["batch_size"] = _STRETCHES_A_BATCH
         self._reads_unspaced = len(UNSPACED_SCRIPT.findall("".join(self._steps[0].vocab))) >= _FEWEST_UNSPACED
 
-    def __call__(self, text: str) -> Iterator[Token]:
-        """A blank line always ends a sentence."""
+    def __call__(self, texts: Sequence[str]) -> list[list[Token]]:
+        """The tokens of each text. A blank line always ends a sentence, so the texts are read as one."""
+        found: list[list[Token]] = [[] for _ in texts]
+        offsets = [0, *accumulate(len(text) + 2 for text in texts)]
+        for start, end, form, opens in self._in_blocks("\n\n".join(texts)):
+            number = bisect(offsets, start) - 1
+            found[number].append(Token(start - offsets[number], end - offsets[number], form, opens))
+        return found
+
+    def _in_blocks(self, text: str) -> Iterator[Token]:
         stretches, offset = text.split("\n\n"), 0
         for first in range(0, len(stretches), _STRETCHES_AT_ONCE):
             block = "\n\n".join(stretches[first : first + _STRETCHES_AT_ONCE])
@@ -49,6 +59,9 @@ class Tokeniser:
 def _by_character(text: str, tokens: Iterator[Token]) -> Iterator[Token]:
     """For a tokeniser that cannot read unspaced scripts: each character is a word, and stops end sentences."""
     for token in tokens:
+        if not UNSPACED_SCRIPT.search(text, max(token.start - 1, 0), token.end):
+            yield token
+            continue
         for match in _CHARACTER_OR_RUN.finditer(text, token.start, token.end):
             before = text[max(match.start() - 1, 0) : match.start()]
             opens = token.opens_sentence and match.start() == token.start
