@@ -15,10 +15,11 @@ from benchmarks.speed.race import Result, Timing, race, tabulate
 from benchmarks.speed.texts import Passage, nearest_in_length, passages, sentences
 from rsttree.parsers.folder import Manifest, find_model, read_manifest
 
-SECTIONS = ["sentence", "article", "documents", "book", "cold-start", "folder"]
+SECTIONS = ["sentence", "article", "corpus", "documents", "book", "cold-start", "folder"]
 SMALL_MODEL = "en-small"
 DIPO_PARSERS = ["dmrst", "topdown_biaffine"]
 _SENTENCE_CALLS = 10
+_ARTICLES_A_CALL, _PEER_ARTICLES = 16, 2
 _SENTENCE_WORDS = range(15, 26)
 _PEER_SHARE_OF_DOCUMENTS = 16  # one in so many
 _PEER_SHARE_OF_BOOK = 25
@@ -29,10 +30,9 @@ def manifest_of(model: str) -> Manifest:
 
 
 def encoder_folder(manifest: Manifest) -> Path:
-    """Where the cache has the very revision that our model has loaded."""
+    """Where the cache has the very revision that our model has loaded, with the one more file that dipo needs."""
     assert manifest.encoder
-    config = hf_hub_download(manifest.encoder, "config.json", revision=manifest.encoder_revision, local_files_only=True)
-    return Path(config).parent
+    return Path(hf_hub_download(manifest.encoder, "tokenizer_config.json", revision=manifest.encoder_revision)).parent
 
 
 def tables(bench: Bench) -> Iterator[str]:
@@ -89,11 +89,15 @@ class Field(ExitStack):
         wants, repeats = self.bench.wants, self.options.repeats
         if wants("sentence"):
             yield from self._race("One sentence a call, raw text", [self.sentences] * repeats, singly=True)
-        if wants("article"):
-            rounds = repeats if self.is_small else self.bench.slow_repeats
-            articles = [self._passage(self.options.article_words)] * rounds
-            yield from self._race("One article, raw text", articles)
-            yield from self._race("One article, gold EDUs", articles, gold=True)
+        rounds = repeats if self.is_small else self.bench.slow_repeats
+        articles = passages(self.trees, self.options.article_words)
+        for gold, given in (False, "raw text"), (True, "gold EDUs"):
+            if wants("article"):
+                yield from self._race(f"One article, {given}", [[next(articles)] for _ in range(rounds)], gold=gold)
+            if wants("corpus"):
+                lots = [list(islice(articles, _ARTICLES_A_CALL)) for _ in range(rounds)]
+                samples = [lot[:_PEER_ARTICLES] for lot in lots]
+                yield from self._race(f"{_ARTICLES_A_CALL} articles, {given}", lots, samples, gold=gold)
         if wants("documents"):
             lots = [self.documents[first::repeats] for first in range(min(repeats, len(self.documents)))]
             work = f"{len(self.documents):,} documents, shared among the rounds, raw text"

@@ -77,7 +77,7 @@ def _seconds_given_syntax(train: Callable[[], None]) -> float:
     """From when Stanza is loaded to the end of training, less the time that Stanza takes over the documents."""
     from rsttree.parsers.transition.syntax import Analyser
 
-    analyse, calls = Analyser.__call__, []
+    analyse, calls = Analyser.each, []
 
     def timed(*arguments: Any, **options: Any) -> object:
         started = clock()
@@ -85,7 +85,7 @@ def _seconds_given_syntax(train: Callable[[], None]) -> float:
         calls.append((started, clock()))
         return words
 
-    with patch.object(Analyser, "__call__", timed):
+    with patch.object(Analyser, "each", timed):
         train()
     return clock() - calls[0][0] - sum(end - start for start, end in calls)
 
