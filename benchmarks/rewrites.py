@@ -1,6 +1,6 @@
-"""What a model loses from raw text when GUM dev is typed and saved in other ways.
+"""What a model loses from raw text when the dev texts of GUM or GCDT are typed and saved in other ways.
 
-python benchmarks/rewrites.py GUM [-m MODEL]
+python benchmarks/rewrites.py CORPUS [-m MODEL]
 """
 
 import argparse
@@ -53,14 +53,9 @@ def saved(tree, encodings):
     return decode(tree.text.encode(encoding))
 
 
-def main():
-    arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    arguments.add_argument("gum", type=Path)
-    arguments.add_argument("-m", "--model", default="en-small")
-    options = arguments.parse_args()
-    dev, parser = rsttree.load_corpus(options.gum).dev, rsttree.load(options.model)
+def english_rewrites(gum):
     decomposed = [(r"[^\0-\x7f]", lambda match: unicodedata.normalize("NFD", match[0]))]
-    rewrites = {
+    return {
         "As published": (lambda tree: tree, ["utf-8"]),
         "Windows-1252 or UTF-16, with CRLF": (lambda tree: edited(tree, [("\n", "\r\n")]), ["cp1252", "utf-16"]),
         "Byte-order mark": (lambda tree: tree, ["utf-8-sig"]),
@@ -70,13 +65,29 @@ def main():
         "Curly quotes": (lambda tree: edited(tree, CURLY), ["utf-8"]),
         "Decomposed accents": (lambda tree: edited(tree, decomposed), ["utf-8"]),
         "Non-breaking spaces": (lambda tree: edited(tree, [(r"(?<=[\d.,]) ", "\xa0")]), ["utf-8"]),
-        "Pre-tokenised": (lambda tree: tokenised(tree, options.gum), ["utf-8"]),
+        "Pre-tokenised": (lambda tree: tokenised(tree, gum), ["utf-8"]),
         "Wrapped with no blank lines (loses some breaks)": (lambda tree: edited(wrapped(tree), ONE_A_LINE), ["utf-8"]),
         "No paragraph breaks (loses them all)": (lambda tree: edited(tree, [(r"\n\n", " ")]), ["utf-8"]),
     }
+
+
+CHINESE_REWRITES = {
+    "As published": (lambda tree: tree, ["utf-8"]),
+    "One paragraph a line": (lambda tree: edited(tree, ONE_A_LINE), ["utf-8"]),
+    "No paragraph breaks (loses them all)": (lambda tree: edited(tree, [(r"\n\n", "")]), ["utf-8"]),
+}
+
+
+def main():
+    arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    arguments.add_argument("corpus", type=Path)
+    arguments.add_argument("-m", "--model")
+    options = arguments.parse_args()
+    corpus, parser = rsttree.load_corpus(options.corpus), rsttree.load(options.model)
+    rewrites = CHINESE_REWRITES if corpus.language == "zh" else english_rewrites(options.corpus)
     rows = []
     for name, (rewrite, encodings) in rewrites.items():
-        gold = [rewrite(tree) for tree in dev]
+        gold = [rewrite(tree) for tree in corpus.dev]
         report = rsttree.evaluate(gold, parser.pipe(saved(tree, encodings) for tree in gold))
         rows.append([name, f"{report.parseval.full.f1:.1f}", f"{report.segmentation.f1:.1f}"])
     print(Table(["Text", "Full", "Segmentation"], rows).as_markdown())
