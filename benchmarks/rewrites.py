@@ -73,8 +73,8 @@ def english_rewrites(gum):
 
 CHINESE_REWRITES = {
     "As published": (lambda tree: tree, ["utf-8"]),
-    "One paragraph a line": (lambda tree: edited(tree, ONE_A_LINE), ["utf-8"]),
-    "No paragraph breaks (loses them all)": (lambda tree: edited(tree, [(r"\n\n", "")]), ["utf-8"]),
+    "No blank lines (makes paragraphs of line breaks)": (lambda tree: edited(tree, ONE_A_LINE), ["utf-8"]),
+    "No paragraph breaks (loses them all)": (lambda tree: edited(tree, [(r"\n+", "")]), ["utf-8"]),
 }
 
 

@@ -13,7 +13,7 @@ _HEADING = re.compile(HEADING)
 _RULE = re.compile(r"(?:[-=*_] *){3,}")
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]*(?:\r\n|[\n\r\v\f\x85\u2028\u2029]|\Z)")
 _SENTENCE_GAP = re.compile(r"""(?<![.!?…])[.!?…]+["'”’)\]]*\s+(?=["'“‘(\[]*([^\W_]))|[。！？]+[”’」』）]*\s*""")
-_CLOSED = re.compile(r"""[.!?…:。！？：]["'”’)\]」』）*_]*\Z""")
+_CLOSED = re.compile(r"""[.!?…:。！？：]["'”’)\]」』）*_]*(?: ?\[\d+\])*\Z""")
 _WIDEST_WRAP = 135
 _NARROWEST_WRAP = 25
 
@@ -67,7 +67,8 @@ def _lines(text: str) -> list[_Line]:
 
 def _wrap_width(breaks: list[tuple[_Line, _Line]]) -> int | None:
     """The width of hard-wrapped text, in which many lines run up to one margin and stop in mid-sentence."""
-    widths = sorted(above.width for above, _ in breaks if " " in above.text or not above.text.isascii())
+    lines = [above for above, _ in breaks] + [last for _, last in breaks[-1:] if last.width > _WIDEST_WRAP]
+    widths = sorted(line.width for line in lines if " " in line.text or not line.text.isascii())
     if not widths:
         return None
     width = widths[len(widths) * 9 // 10]

@@ -31,6 +31,18 @@ def test_a_title_apart_from_paragraphs_typed_one_a_line():
     assert paragraphs(PARAGRAPHS[0] + "\n\n" + "\n".join(PARAGRAPHS[1:])) == PARAGRAPHS
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["The harbour is to be dredged again", "Monday, 3 May", PARAGRAPHS[1]],
+        ["The harbour was dredged in May.[1]", "The work took about six weeks.[2][3]", "Nobody missed a crossing."],
+    ],
+    ids=["a title and a date", "citations"],
+)
+def test_lines_with_no_stop_at_the_end_need_not_be_wrapped(lines):
+    assert paragraphs("\n".join(lines)) == lines
+
+
 def test_sentences_typed_one_a_line_stay_in_their_paragraph():
     assert paragraphs("It rained.\nWe left.\n\nIt cleared.\nWe came back.") == [
         "It rained. We left.",
